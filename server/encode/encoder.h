@@ -1,0 +1,94 @@
+/*
+ * Output formats. Encoding has three steps, which may run in different processes:
+ *
+ *   plan   once; settles what all frames share, such as a palette
+ *   frame  for each frame, in any order; its piece depends only on the clip, the plan and the frames' pixels
+ *   join   once; puts the pieces into the file
+ */
+#pragma once
+
+#include "base/adjustments.h"
+#include "base/buffer.h"
+#include "image/image.h"
+#include "param/schema.h"
+
+#include <stdio.h>
+
+enum format {
+    FORMAT_PNG,
+    FORMAT_JPEG,
+    FORMAT_APNG,
+    FORMAT_GIF,
+    FORMAT_WEBP,
+    FORMAT_MP4,
+    FORMAT_WEBM,
+    FORMAT_ZIP,
+    FORMAT_SHEET,
+    FORMAT_GLB,
+    FORMAT_COUNT
+};
+
+/* What a byte budget can trade, besides size and frame rate. */
+struct fidelity {
+    int quality;      /* 1 to 100, for lossy formats */
+    int colors;       /* palette entries; 0 for the format's best, which for PNG and APNG is no palette */
+    int alpha_levels; /* 0 for all that the format has */
+};
+
+struct clip {
+    int width, height;
+    int frame_count;      /* 1 for a still */
+    const double *starts; /* seconds; frame_count + 1 entries, the last being the length. Includes `hold`. */
+    double fps;           /* nominal, for formats with one fixed rate */
+    int plays;            /* 0 is for ever */
+    bool opaque;          /* known to hold for every frame; false promises nothing */
+    struct fidelity fidelity;
+};
+
+enum { FRAMES_KEPT = 3 };
+
+/* Draws frames on demand. */
+struct frames {
+    /*
+     * Frame `index` with straight alpha, and colour 0 where alpha is 0. NULL on failure or cancellation. The
+     * FRAMES_KEPT most recently asked for stay valid and cost nothing to ask for again.
+     */
+    const struct image *(*get)(struct frames *frames, int index, struct error *error);
+};
+
+/* One process's share of encoding one clip. */
+struct encoding {
+    struct arena *arena;
+    struct clip clip;
+    struct frames *frames;
+    struct bytes plan;               /* what `plan` wrote; 16-byte aligned */
+    void *scratch;                   /* the encoder's own, NULL at first; for reuse, never for results */
+    struct adjustments *adjustments; /* `plan` and `join` may add to it */
+    /* The clip's size and 0, unless `join` changes them. */
+    int result_width, result_height, sheet_columns;
+};
+
+struct encoder {
+    const char *media_type;
+    const char *extension; /* without the dot */
+    bool makes_stills, makes_animations;
+    bool has_alpha;  /* otherwise frames arrive over white */
+    double most_fps; /* 0 for no ceiling; a faster request is slowed to it, keeping its duration */
+
+    /* Optional: fails with format_unavailable when this machine cannot write the format. */
+    bool (*available)(struct error *error);
+    /* Optional. */
+    bool (*plan)(struct encoding *encoding, struct buffer *plan, struct error *error);
+    /* Appends to an empty `piece`. NULL when `join` takes the frames itself, in order. */
+    bool (*frame)(struct encoding *encoding, int index, struct buffer *piece, struct error *error);
+    /*
+     * `pieces` has one entry a frame, each 8-byte aligned. `out` is an empty, seekable file with a
+     * descriptor; the caller flushes it and checks for write errors. NULL for GLB, which encode/glb.h writes
+     * from a mesh.
+     */
+    bool (*join)(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error);
+};
+
+extern const struct choice format_choices[];
+
+const struct encoder *encoder_for(enum format format);
