@@ -1,0 +1,25 @@
+/* One palette for a whole clip, for GIF and for indexed PNG and APNG. encode/dither.h maps pixels to it. */
+#pragma once
+
+#include "encode/encoder.h"
+
+enum {
+    PALETTE_MOST = 256,
+    PALETTE_CLEAR =
+        0, /* this entry is always (0, 0, 0, 0), even for an opaque clip, and no other has alpha 0 */
+};
+
+/* Plain data: append it to the plan, and read it from there. */
+struct palette {
+    int count;                        /* 2 to PALETTE_MOST */
+    int translucent_count;            /* entries from this one on are opaque; the length of a tRNS chunk */
+    int alpha_levels;                 /* as asked for */
+    uint8_t entries[PALETTE_MOST][4]; /* R, G, B and straight alpha */
+};
+
+/*
+ * Draws a few of the clip's frames and chooses at most `clip.fidelity.colors` entries (PALETTE_MOST for 0).
+ * `alpha_levels` is 2 for one-bit alpha, or 0 for any.
+ */
+bool palette_choose(struct encoding *encoding, int alpha_levels, struct palette *palette,
+                    struct error *error);
