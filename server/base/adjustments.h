@@ -4,7 +4,7 @@
 #include "base/macros.h"
 
 struct adjustments {
-    char text[512]; /* entries joined by "; " */
+    char text[512]; /* entries joined by "; ", then zeros */
 };
 
 /* Adds an entry unless it is there already. Write "field=new (reason)", such as "fps=50 (GIF's ceiling)". */

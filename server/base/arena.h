@@ -29,3 +29,6 @@ char *arena_text(struct arena *arena, const char *text, size_t length) __attribu
 
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2)
     __attribute__((returns_nonnull));
+
+/* Passes on what an allocator returned, and aborts if that is NULL. */
+void *arena_require(void *memory) __attribute__((returns_nonnull));

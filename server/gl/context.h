@@ -10,10 +10,13 @@ struct gl;
 
 enum gl_device { GL_DEVICE_AUTO, GL_DEVICE_CPU, GL_DEVICE_GPU };
 
-/* Makes a headless context current on this thread for the rest of the process's life. */
-struct gl *gl_open(enum gl_device device, struct error *error);
+/*
+ * Makes a headless context current on this thread for the rest of the process's life. Call it once; `arena`
+ * holds what is kept between renders.
+ */
+struct gl *gl_open(struct arena *arena, enum gl_device device, struct error *error);
 
-const char *gl_renderer(const struct gl *gl);
+const char *gl_renderer(void);
 
 /*
  * Makes a program current and returns it, compiling it on first use. Names are paths under shaders/, and

@@ -166,3 +166,6 @@ bool schema_row_takes_keyframes(const struct schema *schema, const struct param 
 /* NULL if there is none. */
 const struct choice *choice_named(const struct choice *choices, const char *name);
 const struct choice *choice_valued(const struct choice *choices, int value);
+
+/* How many floats a value of this kind holds, if it is one that keyframes can blend; otherwise 0. */
+int param_component_count(enum param_kind kind);

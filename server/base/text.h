@@ -1,0 +1,18 @@
+/* Small jobs on C strings. */
+#pragma once
+
+#include <stdbool.h>
+
+bool text_starts_with(const char *text, const char *prefix);
+
+/* Replaces, in place, control characters and bytes that are not UTF-8 with '?'. Needs a UTF-8 LC_CTYPE. */
+void text_make_printable(char *text);
+
+/* Finds the candidate most like a mistyped name. Set `typed`, offer each candidate, then read `best`. */
+struct suggestion {
+    const char *typed;
+    const char *best; /* NULL when nothing is close */
+    int distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate);

@@ -1,0 +1,200 @@
+#include "gl/objects.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_COLOR_TARGETS = 4 };
+
+/* How the pixels of each sized format are handed to GL. */
+static const struct layout {
+    GLenum sized, channels, type;
+} layouts[] = {
+    { GL_R8, GL_RED, GL_UNSIGNED_BYTE },
+    { GL_RG8, GL_RG, GL_UNSIGNED_BYTE },
+    { GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE },
+    { GL_R16F, GL_RED, GL_FLOAT },
+    { GL_RG16F, GL_RG, GL_FLOAT },
+    { GL_RGBA16F, GL_RGBA, GL_FLOAT },
+    { GL_R32F, GL_RED, GL_FLOAT },
+    { GL_RG32F, GL_RG, GL_FLOAT },
+    { GL_RGBA32F, GL_RGBA, GL_FLOAT },
+    { GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT },
+    { GL_RG16UI, GL_RG_INTEGER, GL_UNSIGNED_SHORT },
+    { GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT },
+    { GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT },
+    { GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT },
+    { GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT },
+};
+
+struct owned {
+    void (*destroy)(GLsizei, const GLuint *);
+    GLuint id;
+};
+
+static void destroy_owned(void *resource)
+{
+    const struct owned *owned = resource;
+    owned->destroy(1, &owned->id);
+}
+
+static GLuint own(struct arena *arena, void (*create)(GLsizei, GLuint *),
+                  void (*destroy)(GLsizei, const GLuint *))
+{
+    struct owned *owned = ARENA_NEW(arena, struct owned);
+    owned->destroy = destroy;
+    create(1, &owned->id);
+    arena_defer(arena, destroy_owned, owned);
+    return owned->id;
+}
+
+static GLuint new_bound_texture(struct arena *arena, GLenum minify, GLenum magnify, GLenum wrap)
+{
+    GLuint id = own(arena, glGenTextures, glDeleteTextures);
+    glBindTexture(GL_TEXTURE_2D, id);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, (GLint)minify);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, (GLint)magnify);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, (GLint)wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, (GLint)wrap);
+    return id;
+}
+
+static int storage_side(int side)
+{
+    while ((side & (side - 1)) == 0)
+        side++;
+    return side;
+}
+
+struct gl_texture gl_texture_new(struct arena *arena, GLenum format, int width, int height, GLenum filter,
+                                 const void *pixels)
+{
+    GLuint id = new_bound_texture(arena, filter, filter, GL_CLAMP_TO_EDGE);
+    struct gl_texture texture = { id, format, width, height };
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, storage_side(width), storage_side(height));
+    if (pixels)
+        gl_texture_write(&texture, pixels);
+    return texture;
+}
+
+struct gl_texture gl_tile_new(struct arena *arena, const struct image *image, GLenum minify_filter)
+{
+    GLuint id = new_bound_texture(arena, minify_filter, GL_LINEAR, GL_REPEAT);
+    struct gl_texture texture = { id, GL_RGBA8, image->width, image->height };
+    int levels = 1 + ilogb(GREATER(image->width, image->height));
+    glTexStorage2D(GL_TEXTURE_2D, levels, GL_RGBA8, image->width, image->height);
+    gl_texture_write(&texture, image->pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
+}
+
+void gl_texture_write(const struct gl_texture *texture, const void *pixels)
+{
+    /* A format that is missing from the table reaches GL as zeros, and so fails gl_check. */
+    struct layout layout = { 0 };
+    for (int i = 0; i < COUNT_OF(layouts); i++)
+        if (layouts[i].sized == texture->format)
+            layout = layouts[i];
+    glBindTexture(GL_TEXTURE_2D, texture->id);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, layout.channels, layout.type,
+                    pixels);
+}
+
+void gl_texture_bind(const struct gl_texture *texture, int unit)
+{
+    /* A unit that no shader reads stays active, so that making or writing a texture disturbs no binding. */
+    enum { SPARE_UNIT = 31 };
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(GL_TEXTURE_2D, texture->id);
+    glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);
+}
+
+struct gl_target gl_target_new(struct arena *arena, const struct gl_texture *colors, int count,
+                               const struct gl_texture *depth)
+{
+    struct gl_target target = { own(arena, glGenFramebuffers, glDeleteFramebuffers), colors->width,
+                                colors->height };
+    GLenum attachments[MOST_COLOR_TARGETS];
+    glBindFramebuffer(GL_FRAMEBUFFER, target.id);
+    for (int i = 0; i < count; i++) {
+        attachments[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+        glFramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, colors[i].id, 0);
+    }
+    glDrawBuffers(count, attachments);
+    if (depth)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth->id, 0);
+    return target;
+}
+
+void gl_target_bind(const struct gl_target *target)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, target->id);
+    glViewport(0, 0, target->width, target->height);
+}
+
+void gl_target_read(const struct gl_target *target, struct image *image)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, target->id);
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+}
+
+GLuint gl_buffer_new(struct arena *arena, GLenum binding, size_t size, const void *data)
+{
+    GLuint id = own(arena, glGenBuffers, glDeleteBuffers);
+    glBindBuffer(binding, id);
+    glBufferData(binding, (GLsizeiptr)size, data, GL_DYNAMIC_DRAW);
+    return id;
+}
+
+GLuint gl_vertex_array_new(struct arena *arena)
+{
+    GLuint id = own(arena, glGenVertexArrays, glDeleteVertexArrays);
+    glBindVertexArray(id);
+    return id;
+}
+
+void gl_draw_cover(void)
+{
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+GLint gl_uniform(const char *name)
+{
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    return glGetUniformLocation((GLuint)program, name);
+}
+
+void gl_set_int(const char *name, int value)
+{
+    glUniform1i(gl_uniform(name), value);
+}
+
+void gl_set_uint(const char *name, uint32_t value)
+{
+    glUniform1ui(gl_uniform(name), value);
+}
+
+void gl_set_ivec2(const char *name, int x, int y)
+{
+    glUniform2i(gl_uniform(name), x, y);
+}
+
+void gl_set_float(const char *name, float value)
+{
+    glUniform1f(gl_uniform(name), value);
+}
+
+void gl_set_vec2(const char *name, float x, float y)
+{
+    glUniform2f(gl_uniform(name), x, y);
+}
+
+void gl_set_vec3(const char *name, float x, float y, float z)
+{
+    glUniform3f(gl_uniform(name), x, y, z);
+}
+
+void gl_set_vec4(const char *name, float x, float y, float z, float w)
+{
+    glUniform4f(gl_uniform(name), x, y, z, w);
+}
