@@ -1,0 +1,30 @@
+/* What the formats made of PNG share: PNG itself, APNG, the frames of a ZIP and sprite sheets. */
+#pragma once
+
+#include "encode/patch.h"
+#include "encode/png_rows.h"
+
+#include <png.h>
+
+struct png_writer {
+    struct patch patch;
+    struct png_rows *rows;
+    struct buffer *packed;
+};
+
+/* The encoding's writer, made on first use. NULL on failure. */
+struct png_writer *png_writer_of(struct encoding *encoding, struct error *error);
+
+/* Bytes a pixel for a clip whose frames must share one colour type. */
+int png_writer_channels(const struct encoding *encoding);
+
+/* The writer's patch with that many channels. Valid until the next call. */
+struct raster png_writer_pack(struct png_writer *writer, int channels);
+
+/* Appends the writer's patch as one zlib stream. */
+void png_writer_deflate(struct png_writer *writer, int channels, struct buffer *out);
+
+/* Writes all that comes before the pixels. Add chunks with png_write_chunk, then call png_writer_end. */
+png_structp png_writer_begin(const struct encoding *encoding, struct raster shape, FILE *out);
+void png_writer_chunk(png_structp png, const char *name, struct bytes content);
+void png_writer_end(png_structp png);
