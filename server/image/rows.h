@@ -1,0 +1,35 @@
+/* Pictures travel from a decoder to the canvas one row at a time, so that none is held whole needlessly. */
+#pragma once
+
+#include "base/buffer.h"
+#include "image/image.h"
+
+/* Four channels a pixel. Alpha is straight. */
+enum row_layout {
+    ROWS_RGBA8,
+    ROWS_RGBA16, /* in the machine's byte order */
+    ROWS_CMYK8,  /* 255 is no ink */
+};
+
+struct row_sink {
+    void (*take)(void *receiver, const uint8_t *row);
+    void *receiver;
+};
+
+static inline size_t row_size(enum row_layout layout, int width)
+{
+    return (size_t)width * (layout == ROWS_RGBA16 ? 8 : 4);
+}
+
+static inline void rows_send(struct row_sink sink, const uint8_t *first, size_t stride, int count)
+{
+    for (int y = 0; y < count; y++)
+        sink.take(sink.receiver, first + (size_t)y * stride);
+}
+
+/* a * b / 255, rounded. */
+static inline uint8_t multiply_bytes(unsigned a, unsigned b)
+{
+    unsigned product = a * b + 128;
+    return (product + (product >> 8)) >> 8;
+}
