@@ -3,7 +3,7 @@
 #include "encode/formats.h"
 #include "encode/png_writer.h"
 
-enum { MILLISECONDS = 1000, DISPOSE_NONE = 0 };
+enum { DISPOSE_NONE = 0 };
 
 struct placement {
     struct rect rect;
@@ -24,7 +24,8 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
         patch_drop_unchanged(patch);
     struct placement placement = { patch->rect, patch->blends };
     buffer_append(piece, &placement, sizeof placement);
-    png_writer_deflate(writer, channels, piece);
+    struct bytes rows = png_writer_deflate(writer, png_writer_pack(writer, channels));
+    buffer_append(piece, rows.data, rows.size);
     return true;
 }
 
@@ -102,6 +103,7 @@ const struct encoder apng_encoder = {
     .makes_animations = true,
     .has_alpha = true,
     .most_fps = BROWSER_MOST_FPS,
+    .plan = png_writer_plan,
     .frame = encode_frame,
     .join = join,
 };

@@ -30,10 +30,16 @@ struct rect changes_between(const struct image *before, const struct image *afte
     return (struct rect){ left, top, right - left, bottom - top };
 }
 
-int changes_delay(const struct clip *clip, int first, int end, int ticks_per_second)
+/* The nudge sends every tie the same way, however the sum that led to it was rounded. */
+static long long nearest_tick(double ticks)
 {
-    return (int)(llround(clip->starts[end] * ticks_per_second) -
-                 llround(clip->starts[first] * ticks_per_second));
+    return llround(ticks + 1e-6);
+}
+
+int changes_delay(const struct clip *clip, int first, int end, double ticks_per_second)
+{
+    return (int)(nearest_tick(clip->starts[end] * ticks_per_second) -
+                 nearest_tick(clip->starts[first] * ticks_per_second));
 }
 
 int changes_next(const struct clip *clip, const struct bytes *pieces, int index)

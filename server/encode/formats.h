@@ -4,12 +4,11 @@
 #include "encode/encoder.h"
 
 /* Browsers show a frame of 10 ms or less for 100 ms. */
-enum { BROWSER_MOST_FPS = 90 };
+enum { BROWSER_MOST_FPS = 90, MILLISECONDS = 1000 };
 
-extern const struct encoder png_encoder, apng_encoder, gif_encoder;
-extern const struct encoder jpeg_encoder __attribute__((weak)), webp_encoder __attribute__((weak)),
-    mp4_encoder __attribute__((weak)), webm_encoder __attribute__((weak)), zip_encoder __attribute__((weak)),
-    sheet_encoder __attribute__((weak));
+extern const struct encoder png_encoder, jpeg_encoder, apng_encoder, gif_encoder, webp_encoder, mp4_encoder,
+    webm_encoder, zip_encoder, sheet_encoder;
 
-/* Writes the file for a piece that png_encoder made. */
-void png_write_piece(const struct encoding *encoding, struct bytes piece, FILE *out);
+/* The `join` of a still whose piece is the whole file. */
+bool formats_join_still(struct encoding *encoding, const struct bytes *pieces, FILE *out,
+                        struct error *error);

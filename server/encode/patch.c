@@ -1,10 +1,7 @@
 #include "encode/patch.h"
 
 #include "encode/changes.h"
-
-#include <string.h>
-
-enum { OPAQUE = 255 };
+#include "encode/pixel.h"
 
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error)
 {
@@ -33,23 +30,14 @@ bool patch_find_change(struct patch *patch, struct encoding *encoding, int index
     return true;
 }
 
-/* A pixel as one number, with alpha in its top byte on the little-endian machines that we run on. */
-static inline uint32_t pixel_at(const uint8_t *pixels, size_t index)
-{
-    uint32_t pixel;
-    memcpy(&pixel, pixels + index * 4, sizeof pixel);
-    return pixel;
-}
-
 VECTORISED static void round_alpha(uint8_t *pixels, size_t count, int levels)
 {
-    float steps_per_unit = (levels - 1) / (float)OPAQUE, units_per_step = 1 / steps_per_unit;
+    float steps_per_unit = (levels - 1) / (float)PIXEL_OPAQUE, units_per_step = 1 / steps_per_unit;
     for (size_t i = 0; i < count; i++) {
-        uint32_t pixel = pixel_at(pixels, i);
-        int step = (int)((int)(pixel >> 24) * steps_per_unit + 0.5f);
+        uint32_t pixel = pixel_load(pixels, i);
+        int step = (int)((int)pixel_alpha(pixel) * steps_per_unit + 0.5f);
         uint32_t alpha = (int)(step * units_per_step + 0.5f);
-        pixel = step ? (pixel & 0xffffff) | alpha << 24 : 0;
-        memcpy(pixels + i * 4, &pixel, sizeof pixel);
+        pixel_store(pixels, i, step ? (pixel & 0xffffff) | alpha << 24 : 0);
     }
 }
 
@@ -70,17 +58,16 @@ VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *
 {
     uint32_t translucent = 0;
     for (int i = 0; i < count; i++)
-        translucent |= (pixel_at(before, i) != pixel_at(after, i)) & (pixel_at(after, i) >> 24 != OPAQUE);
+        translucent |= (pixel_load(before, i) != pixel_load(after, i)) &
+                       (pixel_alpha(pixel_load(after, i)) != PIXEL_OPAQUE);
     return !translucent;
 }
 
 VECTORISED static void clear_equal(const uint8_t *before, const uint8_t *after, int count,
                                    uint8_t *restrict out)
 {
-    for (int i = 0; i < count; i++) {
-        uint32_t pixel = pixel_at(before, i) == pixel_at(after, i) ? 0 : pixel_at(after, i);
-        memcpy(out + (size_t)i * 4, &pixel, sizeof pixel);
-    }
+    for (int i = 0; i < count; i++)
+        pixel_store(out, i, pixel_load(before, i) == pixel_load(after, i) ? 0 : pixel_load(after, i));
 }
 
 void patch_drop_unchanged(struct patch *patch)

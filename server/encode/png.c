@@ -1,6 +1,12 @@
-/* A PNG still. Its piece is the number of channels, in one byte, and then the deflated rows. */
+/* A PNG still. Its piece is the whole file. */
 #include "encode/formats.h"
 #include "encode/png_writer.h"
+
+static ssize_t append_to_buffer(void *buffer, const char *data, size_t size)
+{
+    buffer_append(buffer, data, size);
+    return (ssize_t)size;
+}
 
 static bool encode_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
 {
@@ -8,26 +14,18 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     if (!writer || !patch_find_whole(&writer->patch, encoding, index, error))
         return false;
     patch_cut(&writer->patch);
-    uint8_t channels = png_writer_channels(encoding);
-    if (channels == 4 && image_is_opaque(&writer->patch.image))
+    int channels = png_writer_channels(encoding);
+    if (channels == 4 && encoding->clip.frame_count == 1 && image_is_opaque(&writer->patch.image))
         channels = 3;
-    buffer_append(piece, &channels, 1);
-    png_writer_deflate(writer, channels, piece);
-    return true;
-}
+    struct raster raster = png_writer_pack(writer, channels);
 
-void png_write_piece(const struct encoding *encoding, struct bytes piece, FILE *out)
-{
-    struct raster shape = { NULL, encoding->clip.width, encoding->clip.height, piece.data[0] };
-    png_structp png = png_writer_begin(encoding, shape, out);
-    png_writer_chunk(png, "IDAT", (struct bytes){ piece.data + 1, piece.size - 1 });
+    FILE *out = fopencookie(piece, "w", (cookie_io_functions_t){ .write = append_to_buffer });
+    if (!out)
+        return error_set(error, ERROR_RENDER_FAILED, "There is no memory left to write a PNG.");
+    png_structp png = png_writer_begin(encoding, raster, out);
+    png_writer_chunk(png, "IDAT", png_writer_deflate(writer, raster));
     png_writer_end(png);
-}
-
-static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
-{
-    (void)error;
-    png_write_piece(encoding, pieces[0], out);
+    fclose(out);
     return true;
 }
 
@@ -36,6 +34,7 @@ const struct encoder png_encoder = {
     .extension = "png",
     .makes_stills = true,
     .has_alpha = true,
+    .plan = png_writer_plan,
     .frame = encode_frame,
-    .join = join,
+    .join = formats_join_still,
 };

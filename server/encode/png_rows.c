@@ -1,48 +1,28 @@
 #include "encode/png_rows.h"
 
-#include <isa-l/igzip_lib.h>
+#include "encode/deflater.h"
+
 #include <string.h>
 
 enum filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
-enum { BAND_BYTES = 128 * 1024, TRIAL_ROWS = 16 };
+enum { BAND_BYTES = 128 * 1024 };
 
 struct png_rows {
-    struct isal_zstream stream;
-    uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
-    struct buffer *band, *out;
+    struct deflater *deflater;
+    struct buffer *band;
 };
 
 struct png_rows *png_rows_new(struct arena *arena)
 {
     struct png_rows *rows = ARENA_NEW(arena, struct png_rows);
-    rows->band = buffer_new(arena);
+    *rows = (struct png_rows){ deflater_new(arena), buffer_new(arena) };
     return rows;
 }
 
 void png_rows_begin(struct png_rows *rows, struct buffer *out)
 {
-    isal_deflate_init(&rows->stream);
-    rows->stream.gzip_flag = IGZIP_ZLIB;
-    rows->stream.level = 1;
-    rows->stream.level_buf = rows->workspace;
-    rows->stream.level_buf_size = sizeof rows->workspace;
-    rows->out = out;
-}
-
-static void deflate_band(struct png_rows *rows, bool last)
-{
-    struct isal_zstream *stream = &rows->stream;
-    stream->next_in = rows->band->data;
-    stream->avail_in = rows->band->size;
-    stream->end_of_stream = last;
-    do {
-        stream->next_out = buffer_reserve(rows->out, BAND_BYTES);
-        stream->avail_out = BAND_BYTES;
-        isal_deflate(stream);
-        rows->out->size += BAND_BYTES - stream->avail_out;
-    } while (stream->avail_out == 0 && stream->internal_state.state != ZSTATE_END);
-    rows->band->size = 0;
+    deflater_begin(rows->deflater, out);
 }
 
 static inline uint8_t distance(uint8_t a, uint8_t b)
@@ -80,7 +60,26 @@ void png_rows_add(struct png_rows *rows, struct raster raster, bool last)
         else
             memcpy(out + 1, row, size);
         rows->band->size += 1 + size;
-        if (rows->band->size >= BAND_BYTES || y == raster.height - 1)
-            deflate_band(rows, last && y == raster.height - 1);
+        if (rows->band->size >= BAND_BYTES || y == raster.height - 1) {
+            deflater_add(rows->deflater, buffer_bytes(rows->band), last && y == raster.height - 1);
+            rows->band->size = 0;
+        }
     }
+}
+
+VECTORISED static void subtract(const uint8_t *from, const uint8_t *amounts, size_t size,
+                                uint8_t *restrict out)
+{
+    for (size_t i = 0; i < size; i++)
+        out[i] = from[i] - amounts[i];
+}
+
+void png_rows_stash(struct png_rows *rows, struct raster raster, struct buffer *out)
+{
+    size_t row_size = (size_t)raster.width * raster.channels, size = row_size * raster.height;
+    uint8_t *differences = buffer_reserve(rows->band, size);
+    memcpy(differences, raster.data, row_size);
+    subtract(raster.data + row_size, raster.data, size - row_size, differences + row_size);
+    deflater_begin(rows->deflater, out);
+    deflater_add(rows->deflater, (struct bytes){ differences, size }, true);
 }

@@ -2,6 +2,18 @@
 
 #include <stdlib.h>
 
+bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
+{
+    (void)encoding, (void)plan, (void)error;
+    return true;
+}
+
+/* NULL if there is none. */
+static const struct palette *palette_of(const struct encoding *encoding)
+{
+    return encoding->plan.size ? (const struct palette *)encoding->plan.data : NULL;
+}
+
 struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
 {
     if (encoding->scratch)
@@ -11,11 +23,14 @@ struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
         return NULL;
     writer->rows = png_rows_new(encoding->arena);
     writer->packed = buffer_new(encoding->arena);
+    writer->deflated = buffer_new(encoding->arena);
     return encoding->scratch = writer;
 }
 
 int png_writer_channels(const struct encoding *encoding)
 {
+    if (palette_of(encoding))
+        return 1;
     return encoding->clip.opaque ? 3 : 4;
 }
 
@@ -39,10 +54,12 @@ struct raster png_writer_pack(struct png_writer *writer, int channels)
     return raster;
 }
 
-void png_writer_deflate(struct png_writer *writer, int channels, struct buffer *out)
+struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster)
 {
-    png_rows_begin(writer->rows, out);
-    png_rows_add(writer->rows, png_writer_pack(writer, channels), true);
+    writer->deflated->size = 0;
+    png_rows_begin(writer->rows, writer->deflated);
+    png_rows_add(writer->rows, raster, true);
+    return buffer_bytes(writer->deflated);
 }
 
 /* A failed write stays in the file's error flag, so libpng has no failure to jump out with. */
@@ -51,17 +68,33 @@ static void write_to_file(png_structp png, png_bytep data, size_t size)
     fwrite(data, 1, size, png_get_io_ptr(png));
 }
 
+static void set_palette(png_structp png, png_infop info, const struct palette *palette)
+{
+    png_color colors[PALETTE_MOST];
+    png_byte alphas[PALETTE_MOST];
+    for (int i = 0; i < palette->count; i++) {
+        const uint8_t *entry = palette->entries[i];
+        colors[i] = (png_color){ entry[0], entry[1], entry[2] };
+        alphas[i] = entry[3];
+    }
+    png_set_PLTE(png, info, colors, palette->count);
+    png_set_tRNS(png, info, alphas, palette->translucent_count, NULL);
+}
+
 png_structp png_writer_begin(const struct encoding *encoding, struct raster shape, FILE *out)
 {
-    (void)encoding;
+    static const int color_types[] = {
+        [1] = PNG_COLOR_TYPE_PALETTE, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGBA
+    };
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info)
         abort();
     png_set_write_fn(png, out, write_to_file, NULL);
-    png_set_IHDR(png, info, shape.width, shape.height, 8,
-                 shape.channels == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+    png_set_IHDR(png, info, shape.width, shape.height, 8, color_types[shape.channels], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (palette_of(encoding))
+        set_palette(png, info, palette_of(encoding));
     png_write_info(png, info);
     png_destroy_info_struct(png, &info);
     return png;

@@ -1,6 +1,7 @@
 /* What the formats made of PNG share: PNG itself, APNG, the frames of a ZIP and sprite sheets. */
 #pragma once
 
+#include "encode/dither.h"
 #include "encode/patch.h"
 #include "encode/png_rows.h"
 
@@ -9,8 +10,12 @@
 struct png_writer {
     struct patch patch;
     struct png_rows *rows;
-    struct buffer *packed;
+    struct dither *dither; /* NULL without a palette */
+    struct buffer *packed, *deflated;
 };
+
+/* An encoder's `plan`: chooses a palette if the clip asks for one. */
+bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct error *error);
 
 /* The encoding's writer, made on first use. NULL on failure. */
 struct png_writer *png_writer_of(struct encoding *encoding, struct error *error);
@@ -21,8 +26,8 @@ int png_writer_channels(const struct encoding *encoding);
 /* The writer's patch with that many channels. Valid until the next call. */
 struct raster png_writer_pack(struct png_writer *writer, int channels);
 
-/* Appends the writer's patch as one zlib stream. */
-void png_writer_deflate(struct png_writer *writer, int channels, struct buffer *out);
+/* A whole picture as one zlib stream. Valid until the next call. */
+struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster);
 
 /* Writes all that comes before the pixels. Add chunks with png_write_chunk, then call png_writer_end. */
 png_structp png_writer_begin(const struct encoding *encoding, struct raster shape, FILE *out);

@@ -32,3 +32,10 @@ const struct encoder *encoder_for(enum format format)
     };
     return encoders[format];
 }
+
+bool formats_join_still(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+{
+    (void)encoding, (void)error;
+    fwrite(pieces[0].data, 1, pieces[0].size, out);
+    return true;
+}

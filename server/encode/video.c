@@ -1,0 +1,147 @@
+/* MP4 and WebM. The frames go to ffmpeg in order, already as BT.709 planes, at one fixed rate. */
+#include "encode/changes.h"
+#include "encode/ffmpeg.h"
+#include "encode/formats.h"
+#include "encode/patch.h"
+#include "encode/yuv.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_QUALITY = 80, BEST_QUALITY = 100, MOST_ARGUMENTS = 96 };
+
+struct codec {
+    const char *options; /* for ffmpeg, separated by spaces */
+    bool has_alpha, needs_even_sides;
+    double worst_crf, usual_crf, best_crf; /* at quality 0, USUAL_QUALITY and BEST_QUALITY */
+};
+
+/* The bytes depend on the number of threads, so it is fixed. */
+static const struct codec h264 = {
+    .options = "-c:v libx264 -preset veryfast -threads 2 -movflags +faststart -f mp4",
+    .needs_even_sides = true,
+    .worst_crf = 45,
+    .usual_crf = 21,
+    .best_crf = 10,
+};
+
+static const struct codec vp9 = {
+    .options = "-c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 8 -lag-in-frames 0 -auto-alt-ref 0 "
+               "-threads 2 -row-mt 0 -f webm",
+    .has_alpha = true,
+    .worst_crf = 63,
+    .usual_crf = 30,
+    .best_crf = 4,
+};
+
+static long crf_for(const struct codec *codec, int quality)
+{
+    double share = quality < USUAL_QUALITY
+                       ? (USUAL_QUALITY - quality) / (double)USUAL_QUALITY
+                       : (quality - USUAL_QUALITY) / (double)(BEST_QUALITY - USUAL_QUALITY);
+    double extreme = quality < USUAL_QUALITY ? codec->worst_crf : codec->best_crf;
+    return lround(codec->usual_crf + (extreme - codec->usual_crf) * share);
+}
+
+static const char *const *arguments_for(const struct encoding *encoding, const struct codec *codec,
+                                        bool with_alpha)
+{
+    char *line = arena_printf(
+        encoding->arena,
+        "ffmpeg -nostdin -loglevel error -y -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g "
+        "-i " FFMPEG_INPUT
+        " -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+        "-chroma_sample_location center -fflags +bitexact -flags +bitexact -crf %ld %s " FFMPEG_OUTPUT,
+        with_alpha ? "yuva420p" : "yuv420p", encoding->result_width, encoding->result_height,
+        encoding->clip.fps, crf_for(codec, encoding->clip.fidelity.quality), codec->options);
+    const char **arguments = ARENA_ARRAY(encoding->arena, const char *, MOST_ARGUMENTS + 1);
+    for (int i = 0; line && i < MOST_ARGUMENTS; i++)
+        arguments[i] = strsep(&line, " ");
+    return arguments;
+}
+
+/* Says what a video cannot keep, and settles the result's size. */
+static void adjust(struct encoding *encoding, const struct codec *codec)
+{
+    const struct clip *clip = &encoding->clip;
+    encoding->result_width = clip->width + (codec->needs_even_sides && clip->width % 2);
+    encoding->result_height = clip->height + (codec->needs_even_sides && clip->height % 2);
+    if (encoding->result_width != clip->width)
+        adjustments_add(encoding->adjustments, "width=%d (H.264 needs even sides)", encoding->result_width);
+    if (encoding->result_height != clip->height)
+        adjustments_add(encoding->adjustments, "height=%d (H.264 needs even sides)", encoding->result_height);
+    double length = changes_delay(clip, 0, clip->frame_count, clip->fps) / clip->fps;
+    if (fabs(length - clip->starts[clip->frame_count]) * MILLISECONDS >= 1)
+        adjustments_add(encoding->adjustments, "duration=%.4g (a whole number of video frames)", length);
+    if (clip->plays > 1)
+        adjustments_add(encoding->adjustments, "plays=1 (video has no loop count)");
+}
+
+/* Fails only when a frame cannot be drawn. If ffmpeg stops reading, its own exit says why. */
+static bool send_frames(struct encoding *encoding, struct ffmpeg *ffmpeg, bool with_alpha,
+                        struct error *error)
+{
+    struct patch patch;
+    if (!patch_init(&patch, encoding, error))
+        return false;
+    struct buffer *memory = buffer_new(encoding->arena);
+    struct yuv planes = yuv_in(memory, encoding->result_width, encoding->result_height, with_alpha);
+    for (int i = 0; i < encoding->clip.frame_count; i++) {
+        if (!patch_find_whole(&patch, encoding, i, error))
+            return false;
+        patch_cut(&patch);
+        if (with_alpha)
+            yuv_fill_hidden(&patch.image);
+        yuv_convert(&patch.image, YUV_BT709, &planes);
+        for (int repeats = changes_delay(&encoding->clip, i, i + 1, encoding->clip.fps); repeats > 0;
+             repeats--)
+            if (!ffmpeg_send(ffmpeg, buffer_bytes(memory)))
+                return true;
+    }
+    return true;
+}
+
+static bool write_video(struct encoding *encoding, const struct codec *codec, FILE *out, struct error *error)
+{
+    adjust(encoding, codec);
+    bool with_alpha = codec->has_alpha && !encoding->clip.opaque;
+    struct ffmpeg ffmpeg;
+    if (!ffmpeg_start(&ffmpeg, arguments_for(encoding, codec, with_alpha), out, error))
+        return false;
+    if (!send_frames(encoding, &ffmpeg, with_alpha, error)) {
+        ffmpeg_abandon(&ffmpeg);
+        return false;
+    }
+    bool finished = ffmpeg_finish(&ffmpeg, error);
+    fseek(out, 0, SEEK_END);
+    return finished;
+}
+
+static bool join_mp4(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+{
+    (void)pieces;
+    return write_video(encoding, &h264, out, error);
+}
+
+static bool join_webm(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+{
+    (void)pieces;
+    return write_video(encoding, &vp9, out, error);
+}
+
+const struct encoder mp4_encoder = {
+    .media_type = "video/mp4",
+    .extension = "mp4",
+    .makes_animations = true,
+    .available = ffmpeg_available,
+    .join = join_mp4,
+};
+
+const struct encoder webm_encoder = {
+    .media_type = "video/webm",
+    .extension = "webm",
+    .makes_animations = true,
+    .has_alpha = true,
+    .available = ffmpeg_available,
+    .join = join_webm,
+};

@@ -1,0 +1,158 @@
+#include "encode/yuv.h"
+
+#include "encode/pixel.h"
+
+#include <math.h>
+
+enum {
+    FILL_BLOCK = 8,
+    FRACTION_BITS = 16,
+    LUMA_BLACK = 16,
+    LUMA_RANGE = 219,
+    CHROMA_GREY = 128,
+    CHROMA_RANGE = 224
+};
+
+struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha)
+{
+    size_t full = (size_t)width * height, half = (size_t)((width + 1) / 2) * ((height + 1) / 2);
+    memory->size = 0;
+    uint8_t *y = buffer_reserve(memory, 2 * (full + half));
+    memory->size = full + 2 * half + (with_alpha ? full : 0);
+    return (struct yuv){ width, height, y, y + full, y + full + half, y + full + 2 * half };
+}
+
+struct block_sums {
+    uint32_t red, green, blue; /* each weighted by alpha */
+    uint32_t alpha, hidden;
+};
+
+static inline struct block_sums sum_block(const struct image *image, struct rect block)
+{
+    struct block_sums sums = { 0 };
+    for (int y = 0; y < block.height; y++) {
+        const uint8_t *row = image_at(image, block.x, block.y + y);
+        for (int x = 0; x < block.width; x++) {
+            uint32_t pixel = pixel_load(row, x), alpha = pixel_alpha(pixel);
+            sums.red += pixel_red(pixel) * alpha;
+            sums.green += pixel_green(pixel) * alpha;
+            sums.blue += pixel_blue(pixel) * alpha;
+            sums.alpha += alpha;
+            sums.hidden += alpha == 0;
+        }
+    }
+    return sums;
+}
+
+static inline void fill_block(struct image *image, struct rect block, uint32_t color)
+{
+    for (int y = 0; y < block.height; y++) {
+        uint8_t *row = image_at(image, block.x, block.y + y);
+        for (int x = 0; x < block.width; x++) {
+            uint32_t pixel = pixel_load(row, x);
+            pixel_store(row, x, pixel_alpha(pixel) ? pixel : color);
+        }
+    }
+}
+
+VECTORISED void yuv_fill_hidden(struct image *image)
+{
+    for (int y = 0; y < image->height; y += FILL_BLOCK) {
+        uint32_t color = 0;
+        for (int x = 0; x < image->width; x += FILL_BLOCK) {
+            struct rect block = { x, y, LESSER(FILL_BLOCK, image->width - x),
+                                  LESSER(FILL_BLOCK, image->height - y) };
+            struct block_sums sums = sum_block(image, block);
+            color = 0;
+            if (sums.alpha)
+                color = sums.red / sums.alpha | sums.green / sums.alpha << 8 | sums.blue / sums.alpha << 16;
+            if (sums.hidden)
+                fill_block(image, block, color);
+        }
+    }
+}
+
+/* Of red, green and blue, in fixed point. */
+struct weights {
+    int32_t red, green, blue;
+};
+
+struct matrix {
+    struct weights y, u, v;
+};
+
+static struct weights weights_of(double red, double green, double blue, double range)
+{
+    double scale = range / 255 * (1 << FRACTION_BITS);
+    return (struct weights){ lround(red * scale), lround(green * scale), lround(blue * scale) };
+}
+
+static struct matrix matrix_of(enum yuv_matrix matrix)
+{
+    double red = matrix == YUV_BT709 ? 0.2126 : 0.299, blue = matrix == YUV_BT709 ? 0.0722 : 0.114;
+    double green = 1 - red - blue;
+    return (struct matrix){ weights_of(red, green, blue, LUMA_RANGE),
+                            weights_of(-red, -green, 1 - blue, CHROMA_RANGE / (2 - 2 * blue)),
+                            weights_of(1 - red, -green, -blue, CHROMA_RANGE / (2 - 2 * red)) };
+}
+
+static inline uint8_t weigh(struct weights weights, int red, int green, int blue, int offset, int bits)
+{
+    return (weights.red * red + weights.green * green + weights.blue * blue + (offset << bits) +
+            (1 << (bits - 1))) >>
+           bits;
+}
+
+VECTORISED static void convert_full_row(const uint8_t *pixels, int count, struct weights weights,
+                                        uint8_t *restrict luma, uint8_t *restrict alpha)
+{
+    for (int x = 0; x < count; x++) {
+        uint32_t pixel = pixel_load(pixels, x);
+        luma[x] = weigh(weights, pixel_red(pixel), pixel_green(pixel), pixel_blue(pixel), LUMA_BLACK,
+                        FRACTION_BITS);
+        alpha[x] = pixel_alpha(pixel);
+    }
+}
+
+/* One U and V from four pixels. Red and blue are summed together, in the two halves of one number. */
+static inline void convert_quad(uint32_t a, uint32_t b, uint32_t c, uint32_t d, struct matrix matrix,
+                                uint8_t *u, uint8_t *v)
+{
+    const uint32_t outer = 0x00ff00ff;
+    uint32_t red_blue = (a & outer) + (b & outer) + (c & outer) + (d & outer);
+    int red = red_blue & 0xffff, blue = red_blue >> 16;
+    int green = pixel_green(a) + pixel_green(b) + pixel_green(c) + pixel_green(d);
+    *u = weigh(matrix.u, red, green, blue, CHROMA_GREY, FRACTION_BITS + 2);
+    *v = weigh(matrix.v, red, green, blue, CHROMA_GREY, FRACTION_BITS + 2);
+}
+
+VECTORISED static void convert_half_row(const uint8_t *upper, const uint8_t *lower, int count,
+                                        struct matrix matrix, uint8_t *restrict u, uint8_t *restrict v)
+{
+    size_t pairs = count / 2;
+    for (size_t x = 0; x < pairs; x++)
+        convert_quad(pixel_load(upper, 2 * x), pixel_load(upper, 2 * x + 1), pixel_load(lower, 2 * x),
+                     pixel_load(lower, 2 * x + 1), matrix, u + x, v + x);
+    if (count % 2) {
+        uint32_t top = pixel_load(upper, count - 1), bottom = pixel_load(lower, count - 1);
+        convert_quad(top, top, bottom, bottom, matrix, u + pairs, v + pairs);
+    }
+}
+
+void yuv_convert(const struct image *image, enum yuv_matrix matrix, const struct yuv *out)
+{
+    struct matrix weights = matrix_of(matrix);
+    int last = image->height - 1;
+    for (int y = 0; y < out->height; y++) {
+        const uint8_t *row = image_at(image, 0, LESSER(y, last));
+        size_t start = (size_t)y * out->width, half_start = (size_t)(y / 2) * ((out->width + 1) / 2);
+        convert_full_row(row, image->width, weights.y, out->y + start, out->alpha + start);
+        for (size_t x = start + image->width; x < start + out->width; x++) {
+            out->y[x] = out->y[x - 1];
+            out->alpha[x] = out->alpha[x - 1];
+        }
+        if (y % 2 == 0)
+            convert_half_row(row, image_at(image, 0, LESSER(y + 1, last)), image->width, weights,
+                             out->u + half_start, out->v + half_start);
+    }
+}

@@ -1,0 +1,25 @@
+/* RGBA to the limited-range 4:2:0 planes that lossy WebP and video are made of. */
+#pragma once
+
+#include "base/buffer.h"
+#include "image/image.h"
+
+enum yuv_matrix { YUV_BT601, YUV_BT709 };
+
+/* Planes without gaps, one after another. U and V have half the width and height, rounded up. */
+struct yuv {
+    int width, height;
+    uint8_t *y, *u, *v, *alpha;
+};
+
+/* Lays planes of that size in `memory`, whose size becomes that of Y, U, V and, if wanted, alpha. */
+struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha);
+
+/*
+ * Gives transparent pixels the colour of their visible neighbours. Black would cost bytes at every edge, and
+ * seep into what is visible as a dark fringe.
+ */
+void yuv_fill_hidden(struct image *image);
+
+/* `out` has the image's size, or each side rounded up to even, which repeats the last row or column. */
+void yuv_convert(const struct image *image, enum yuv_matrix matrix, const struct yuv *out);
