@@ -1,9 +1,266 @@
-/* GIF, still and animated. */
-#include "encode/encoder.h"
+/*
+ * GIF, still and animated.
+ *
+ * A transparent pixel in a GIF frame keeps what was there, so a frame normally paints only what changed. The
+ * one way to take a pixel away is for the frame before to clear its whole rectangle when its time is up. So a
+ * frame looks ahead and covers what is about to vanish, and the frame after a clearing paints all it shows.
+ */
+#include "encode/changes.h"
+#include "encode/formats.h"
+#include "encode/gif_lzw.h"
+#include "encode/gif_plane.h"
 
-static bool gif_available(struct error *error)
+#include <string.h>
+
+enum {
+    TICKS_PER_SECOND = 100,
+    LEAST_DELAY = 2, /* browsers play anything shorter as 10 */
+    MOST_DELAY = UINT16_MAX,
+    HAS_COLOR_TABLE = 0x80,
+    EIGHT_BIT_COLORS = 0x70,
+    DISPOSE_KEEP = 1 << 2,
+    DISPOSE_CLEAR = 2 << 2,
+    HAS_TRANSPARENCY = 1,
+};
+
+#define LOW_HIGH(number) (uint8_t)(number), (uint8_t)((number) >> 8)
+
+/* A piece is this and then an image block, or is empty when the frame has nothing to paint or to clear. */
+struct heading {
+    struct rect area;
+    bool clears;
+    bool repeats; /* paints nothing */
+};
+
+struct workspace {
+    struct planes planes;
+    struct lzw *lzw;
+    uint8_t *columns; /* one for each column of the canvas */
+};
+
+static bool gif_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
 {
-    return error_set(error, ERROR_FORMAT_UNAVAILABLE, "This build cannot write GIF.");
+    struct palette palette;
+    if (!palette_choose(encoding, GIF_ALPHA_LEVELS, &palette, error))
+        return false;
+    buffer_append(plan, &palette, sizeof palette);
+    return true;
+}
+
+static int index_bits(const struct palette *palette)
+{
+    int bits = 1;
+    while (1 << bits < palette->count)
+        bits++;
+    return bits;
+}
+
+static void append_color_table(struct buffer *out, const struct palette *palette)
+{
+    for (int entry = 0; entry < 1 << index_bits(palette); entry++)
+        buffer_append(out, palette->entries[entry], 3);
+}
+
+static struct workspace *workspace_of(struct encoding *encoding)
+{
+    if (!encoding->scratch) {
+        struct workspace *workspace = encoding->scratch = ARENA_NEW(encoding->arena, struct workspace);
+        planes_init(&workspace->planes, encoding);
+        workspace->lzw = lzw_new(encoding->arena);
+        workspace->columns = arena_alloc(encoding->arena, (size_t)encoding->clip.width);
+    }
+    return encoding->scratch;
+}
+
+/* The least rectangle around the indices that are not clear. */
+VECTORISED static struct rect painted_area(const uint8_t *indices, int width, int height,
+                                           uint8_t *restrict columns)
+{
+    int top = height, bottom = 0, left = 0, right = width;
+    memset(columns, 0, (size_t)width);
+    for (int y = 0; y < height; y++, indices += width) {
+        uint8_t any = 0;
+        for (int x = 0; x < width; x++) {
+            columns[x] |= indices[x];
+            any |= indices[x];
+        }
+        top = any ? LESSER(top, y) : top;
+        bottom = any ? y + 1 : bottom;
+    }
+    if (bottom == 0)
+        return (struct rect){ 0 };
+    while (!columns[left])
+        left++;
+    while (!columns[right - 1])
+        right--;
+    return (struct rect){ left, top, right - left, bottom - top };
+}
+
+/* Leaves in `out` the pixels of `now` that are clear in `next`, and returns whether there are any. */
+VECTORISED static bool keep_vanishing(const uint8_t *now, const uint8_t *next, size_t size,
+                                      uint8_t *restrict out)
+{
+    uint8_t any = 0;
+    for (size_t i = 0; i < size; i++) {
+        uint8_t index = now[i];
+        any |= out[i] = next[i] == PALETTE_CLEAR ? index : PALETTE_CLEAR;
+    }
+    return any;
+}
+
+VECTORISED static void keep_changed(const uint8_t *before, const uint8_t *now, size_t size,
+                                    uint8_t *restrict out)
+{
+    for (size_t i = 0; i < size; i++)
+        out[i] = now[i] == before[i] ? PALETTE_CLEAR : now[i];
+}
+
+static struct rect rect_union(struct rect a, struct rect b)
+{
+    if (a.width == 0 || b.width == 0)
+        return a.width ? a : b;
+    int x = LESSER(a.x, b.x), y = LESSER(a.y, b.y);
+    return (struct rect){ x, y, GREATER(a.x + a.width, b.x + b.width) - x,
+                          GREATER(a.y + a.height, b.y + b.height) - y };
+}
+
+/* Leaves the indices to paint in the spare plane. `before` and `after` may be NULL. */
+static struct heading choose_paint(struct workspace *workspace, const struct clip *clip,
+                                   const struct plane *before, const struct plane *now,
+                                   const struct plane *after)
+{
+    uint8_t *paint = workspace->planes.spare;
+    size_t size = (size_t)clip->width * (size_t)clip->height;
+    struct heading heading = { .clears = after && keep_vanishing(now->indices, after->indices, size, paint) };
+    if (heading.clears)
+        heading.area = painted_area(paint, clip->width, clip->height, workspace->columns);
+
+    bool builds_on_before =
+        before && !keep_vanishing(before->indices, now->indices, size, paint) &&
+        memcmp(before->palette.entries, now->palette.entries, sizeof now->palette.entries) == 0;
+    if (builds_on_before)
+        keep_changed(before->indices, now->indices, size, paint);
+    else
+        memcpy(paint, now->indices, size);
+    struct rect painted = before ? painted_area(paint, clip->width, clip->height, workspace->columns)
+                                 : (struct rect){ 0, 0, clip->width, clip->height };
+    heading.repeats = builds_on_before && painted.width == 0;
+    heading.area = rect_union(heading.area, painted);
+    if (!heading.repeats && heading.area.width == 0)
+        heading.area = (struct rect){ 0, 0, 1, 1 };
+    return heading;
+}
+
+static void append_image(struct workspace *workspace, int canvas_width, struct rect area,
+                         const struct plane *plane, struct buffer *piece)
+{
+    int bits = index_bits(&plane->palette);
+    uint8_t descriptor[] = { ',',
+                             LOW_HIGH(area.x),
+                             LOW_HIGH(area.y),
+                             LOW_HIGH(area.width),
+                             LOW_HIGH(area.height),
+                             plane->has_own_palette ? HAS_COLOR_TABLE | (bits - 1) : 0 };
+    buffer_append(piece, descriptor, sizeof descriptor);
+    if (plane->has_own_palette)
+        append_color_table(piece, &plane->palette);
+    uint8_t *paint = workspace->planes.spare;
+    size_t width = (size_t)area.width;
+    for (int y = 0; y < area.height; y++)
+        memmove(paint + y * width, paint + (size_t)(area.y + y) * canvas_width + area.x, width);
+    lzw_compress(workspace->lzw, paint, width * area.height, bits, piece);
+}
+
+/* Some players do not wipe the canvas when they start over, so the last frame looks ahead to the first. */
+static bool may_lose_pixels_after(const struct clip *clip, int index)
+{
+    return !clip->opaque && (index + 1 < clip->frame_count || (index > 0 && clip->plays != 1));
+}
+
+static bool gif_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
+{
+    const struct clip *clip = &encoding->clip;
+    struct workspace *workspace = workspace_of(encoding);
+    const struct plane *before = NULL, *after = NULL;
+    if (index > 0 && !(before = planes_get(&workspace->planes, encoding, index - 1, error)))
+        return false;
+    const struct plane *now = planes_get(&workspace->planes, encoding, index, error);
+    if (!now)
+        return false;
+    if (may_lose_pixels_after(clip, index) &&
+        !(after = planes_get(&workspace->planes, encoding, index + 1, error)))
+        return false;
+
+    struct heading heading = choose_paint(workspace, clip, before, now, after);
+    if (heading.area.width > 0) {
+        buffer_append(piece, &heading, sizeof heading);
+        append_image(workspace, clip->width, heading.area, now, piece);
+    }
+    return true;
+}
+
+static void write_header(const struct encoding *encoding, FILE *out)
+{
+    const struct clip *clip = &encoding->clip;
+    const struct palette *palette = (const struct palette *)encoding->plan.data;
+    uint8_t screen[] = { LOW_HIGH(clip->width), LOW_HIGH(clip->height),
+                         HAS_COLOR_TABLE | EIGHT_BIT_COLORS | (index_bits(palette) - 1), PALETTE_CLEAR, 0 };
+    struct buffer header = { 0 };
+    buffer_printf(&header, "GIF89a");
+    buffer_append(&header, screen, sizeof screen);
+    append_color_table(&header, palette);
+    if (clip->frame_count > 1 && clip->plays != 1) {
+        int repeats = CLAMP(clip->plays - 1, 0, UINT16_MAX);
+        uint8_t loop[] = { 3, 1, LOW_HIGH(repeats), 0 };
+        buffer_printf(&header, "!\xFF\x0BNETSCAPE2.0");
+        buffer_append(&header, loop, sizeof loop);
+    }
+    fwrite(header.data, 1, header.size, out);
+    buffer_free(&header);
+}
+
+/* A delay too long for one frame is shared among copies of it. */
+static void write_frame(struct bytes piece, int delay, bool clears, bool has_transparency, FILE *out)
+{
+    do {
+        int part = delay > MOST_DELAY ? MOST_DELAY - LEAST_DELAY : delay;
+        delay -= part;
+        uint8_t flags =
+            (clears && delay == 0 ? DISPOSE_CLEAR : DISPOSE_KEEP) | (has_transparency ? HAS_TRANSPARENCY : 0);
+        uint8_t control[] = { '!', 0xF9, 4, flags, LOW_HIGH(part), PALETTE_CLEAR, 0 };
+        fwrite(control, 1, sizeof control, out);
+        fwrite(piece.data + sizeof(struct heading), 1, piece.size - sizeof(struct heading), out);
+    } while (delay > 0);
+}
+
+/* Whether a frame is there only to clear pixels that the frame before it can clear as well. */
+static bool is_absorbed(const struct heading *heading, const struct heading *before)
+{
+    struct rect both = rect_union(heading->area, before->area);
+    return heading->repeats && both.width == before->area.width && both.height == before->area.height;
+}
+
+static bool gif_join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+{
+    (void)error;
+    const struct clip *clip = &encoding->clip;
+    write_header(encoding, out);
+    int elapsed = 0;
+    for (int index = 0, next; index < clip->frame_count; index = next) {
+        const struct heading *heading = (const struct heading *)pieces[index].data;
+        bool clears = heading->clears;
+        next = changes_next(clip, pieces, index);
+        if (next < clip->frame_count && is_absorbed((const struct heading *)pieces[next].data, heading)) {
+            clears = true;
+            next++;
+        }
+        int due = clip->frame_count > 1 ? changes_delay(clip, 0, next, TICKS_PER_SECOND) - elapsed : 0;
+        int delay = clip->frame_count > 1 ? GREATER(due, LEAST_DELAY) : 0;
+        write_frame(pieces[index], delay, clears, index > 0 || !clip->opaque, out);
+        elapsed += delay;
+    }
+    fputc(';', out);
+    return true;
 }
 
 const struct encoder gif_encoder = {
@@ -12,6 +269,8 @@ const struct encoder gif_encoder = {
     .makes_stills = true,
     .makes_animations = true,
     .has_alpha = true,
-    .most_fps = 50,
-    .available = gif_available,
+    .most_fps = (double)TICKS_PER_SECOND / LEAST_DELAY,
+    .plan = gif_plan,
+    .frame = gif_frame,
+    .join = gif_join,
 };

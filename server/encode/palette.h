@@ -5,15 +5,16 @@
 
 enum {
     PALETTE_MOST = 256,
-    PALETTE_CLEAR =
-        0, /* this entry is always (0, 0, 0, 0), even for an opaque clip, and no other has alpha 0 */
+    PALETTE_CLEAR = 0, /* this entry is always (0, 0, 0, 0), even for an opaque clip; no other has alpha 0 */
 };
 
 /* Plain data: append it to the plan, and read it from there. */
 struct palette {
-    int count;                        /* 2 to PALETTE_MOST */
-    int translucent_count;            /* entries from this one on are opaque; the length of a tRNS chunk */
-    int alpha_levels;                 /* as asked for */
+    int count;             /* 2 to PALETTE_MOST */
+    int translucent_count; /* entries from this one on are opaque; the length of a tRNS chunk */
+    int alpha_levels;      /* pixels are dithered to this many before they meet the entries */
+    /* Squared distances from the sampled colours to their entries: the mean of the inexact, and the most. */
+    float usual_error, worst_error;
     uint8_t entries[PALETTE_MOST][4]; /* R, G, B and straight alpha */
 };
 
@@ -23,3 +24,6 @@ struct palette {
  */
 bool palette_choose(struct encoding *encoding, int alpha_levels, struct palette *palette,
                     struct error *error);
+
+/* The same for one picture with straight alpha. */
+void palette_of_image(const struct image *image, int colors, int alpha_levels, struct palette *palette);

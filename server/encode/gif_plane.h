@@ -1,0 +1,30 @@
+/* Frames as palette indices. A frame's plane is the same whichever planes were made before it. */
+#pragma once
+
+#include "encode/dither.h"
+
+enum { GIF_ALPHA_LEVELS = 2 };
+
+struct plane {
+    int index; /* of the frame; -1 for none */
+    uint8_t *indices;
+    /* The clip's palette, unless the frame shows colours that the sampled frames did not. */
+    struct palette palette;
+    bool has_own_palette;
+};
+
+struct planes {
+    struct dither *dither;
+    struct plane recent[FRAMES_KEPT];
+    uint8_t *spare; /* room for one more plane's indices */
+};
+
+/* The encoding's plan is its `struct palette`. */
+void planes_init(struct planes *planes, const struct encoding *encoding);
+
+/*
+ * The frame after the last is the first. Neighbouring planes, up to FRAMES_KEPT, are valid together, and are
+ * cheapest in rising order. NULL on failure.
+ */
+const struct plane *planes_get(struct planes *planes, struct encoding *encoding, int index,
+                               struct error *error);

@@ -1,0 +1,27 @@
+/* Counts the colours of some pictures: every pixel while the colours are few, and a sample after that. */
+#pragma once
+
+#include "encode/palette_space.h"
+
+enum { CENSUS_MOST = 65535, CENSUS_SLOT_BITS = 17, CENSUS_REGIONS = 16 * 16 * 16 };
+
+struct tally {
+    union rgba color;
+    float pixels;
+};
+
+/* Zero-initialise and set `alpha_levels`. */
+struct census {
+    int alpha_levels; /* alpha is rounded to these, and what becomes clear is left out */
+    int count;
+    struct tally tallies[CENSUS_MOST];
+    uint16_t slots[1 << CENSUS_SLOT_BITS]; /* a hash table of places in `tallies`, counted from 1 */
+    int pictures;
+    uint8_t first_seen[CENSUS_REGIONS]; /* for each region of the colour cube, in which picture, from 1 */
+};
+
+/*
+ * Looks at enough pixels to meet about `samples` colours. Returns the share of them that are unlike anything
+ * in the earlier pictures. At most 255 pictures.
+ */
+double census_add(struct census *census, const struct image *image, int samples);
