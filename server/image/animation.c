@@ -5,7 +5,6 @@
  */
 #include "image/animation.h"
 
-#include <endian.h>
 #include <string.h>
 
 enum { FEWEST_BOOKMARKS = 2, MOST_BOOKMARKS = 12, BOOKMARK_BYTES = 48 << 20 };
@@ -94,13 +93,9 @@ VECTORISED static bool paint_opaque(const uint8_t *restrict row, uint8_t *restri
 {
     uint32_t translucent = 0;
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t top, under;
-        memcpy(&top, row + x * 4, 4);
-        memcpy(&under, out + x * 4, 4);
-        uint32_t alpha = le32toh(top) >> 24;
+        uint32_t top = pixel_load(row + x * 4), under = pixel_load(out + x * 4), alpha = top >> 24;
         translucent |= alpha - 1 < 254;
-        under = alpha == 255 ? top : under;
-        memcpy(out + x * 4, &under, 4);
+        pixel_store(out + x * 4, alpha == 255 ? top : under);
     }
     return translucent;
 }

@@ -33,6 +33,8 @@ bool source_set_size(struct source *source, int64_t width, int64_t height, struc
 void source_read_exif(struct source *source, struct bytes exif)
 {
     static const char prefix[] = "Exif\0";
+    if (!exif.size)
+        return;
     struct buffer block = { 0 };
     if (!bytes_start_with(exif, prefix))
         buffer_append(&block, prefix, sizeof prefix);
@@ -74,8 +76,11 @@ bool source_cut_off(const struct source *source, struct error *error)
 
 bool source_damaged(const struct source *source, const char *reason, struct error *error)
 {
-    return error_set(error, ERROR_DAMAGED_PICTURE, "The %s file is damaged: %s.", source->decoder->name,
-                     reason);
+    int length = (int)strlen(reason);
+    while (length && strchr(". \n", reason[length - 1]))
+        length--;
+    return error_set(error, ERROR_DAMAGED_PICTURE, "The %s file is damaged or cut off: %.*s.",
+                     source->decoder->name, length, reason);
 }
 
 bool source_out_of_memory(const struct source *source, struct error *error)

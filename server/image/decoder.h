@@ -52,6 +52,17 @@ struct decoder {
 
 extern const struct decoder png_decoder, jpeg_decoder, webp_decoder, gif_decoder, heic_decoder, avif_decoder;
 
+#define READABLE_FORMATS \
+    (FXD_HEIF ? "PNG, APNG, JPEG, WebP, GIF, HEIC and AVIF" : "PNG, APNG, JPEG, WebP and GIF")
+
+/* The patch to decode; for a still, the whole picture and the whole file. */
+static inline struct patch decoding_patch(const struct source *source, const struct decoding *decoding)
+{
+    return decoding->patch
+               ? *decoding->patch
+               : (struct patch){ .area = { 0, 0, source->width, source->height }, .data = source->file };
+}
+
 /* Records the size, or refuses it. Decoders call this as soon as they know it. */
 bool source_set_size(struct source *source, int64_t width, int64_t height, struct error *error);
 
@@ -72,6 +83,14 @@ static inline bool bytes_have_at(struct bytes bytes, size_t offset, const char *
 {
     return bytes.size >= offset &&
            bytes_start_with((struct bytes){ bytes.data + offset, bytes.size - offset }, text);
+}
+
+static inline uint32_t read_little_endian(const uint8_t *bytes, int count)
+{
+    uint32_t value = 0;
+    for (int i = count - 1; i >= 0; i--)
+        value = value << 8 | bytes[i];
+    return value;
 }
 
 static inline uint32_t read_big_endian(const uint8_t *bytes, int count)

@@ -5,8 +5,7 @@
 enum { TEXT_SAMPLE = 1024 };
 
 static const struct decoder *const decoders[] = {
-    &png_decoder,
-    &jpeg_decoder,
+    &png_decoder, &jpeg_decoder, &webp_decoder, &gif_decoder, &heic_decoder, &avif_decoder,
 };
 
 #define SIGNATURE(offset, text) offset, text, sizeof(text) - 1
@@ -81,12 +80,10 @@ static const char *describe(struct bytes file)
 
 void formats_explain_refusal(struct bytes file, struct error *error)
 {
-    const char *readable =
-        FXD_HEIF ? "PNG, APNG, JPEG, WebP, GIF, HEIC and AVIF" : "PNG, APNG, JPEG, WebP and GIF";
     if (file.size == 0)
         error_record(error, ERROR_UNSUPPORTED_PICTURE, "", "The picture is an empty file. fxd reads %s.",
-                     readable);
+                     READABLE_FORMATS);
     else
         error_record(error, ERROR_UNSUPPORTED_PICTURE, "", "The picture looks like %s. fxd reads %s.",
-                     describe(file), readable);
+                     describe(file), READABLE_FORMATS);
 }

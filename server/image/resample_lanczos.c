@@ -5,9 +5,7 @@
  */
 #include "image/resample.h"
 
-#include <endian.h>
 #include <math.h>
-#include <string.h>
 #include <zimg.h>
 
 enum {
@@ -73,9 +71,7 @@ VECTORISED static void split_opaque(const uint8_t *restrict row, int count, uint
                                     uint16_t *restrict green, uint16_t *restrict blue)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel;
-        memcpy(&pixel, row + x * 4, 4);
-        pixel = le32toh(pixel);
+        uint32_t pixel = pixel_load(row + x * 4);
         red[x] = ZERO + UNIT * (pixel & 255);
         green[x] = ZERO + UNIT * (pixel >> 8 & 255);
         blue[x] = ZERO + UNIT * (pixel >> 16 & 255);
@@ -93,9 +89,7 @@ VECTORISED static void split_translucent(const uint8_t *restrict row, int count,
                                          uint16_t *restrict alpha)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel;
-        memcpy(&pixel, row + x * 4, 4);
-        pixel = le32toh(pixel);
+        uint32_t pixel = pixel_load(row + x * 4);
         red[x] = premultiplied_sample(pixel, pixel >> 24);
         green[x] = premultiplied_sample(pixel >> 8, pixel >> 24);
         blue[x] = premultiplied_sample(pixel >> 16, pixel >> 24);
@@ -113,9 +107,8 @@ VECTORISED static void join_opaque(const uint16_t *red, const uint16_t *green, c
                                    int count, uint8_t *restrict row)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = htole32(to_level(red[x] - ZERO, 255) | to_level(green[x] - ZERO, 255) << 8 |
-                                 to_level(blue[x] - ZERO, 255) << 16 | 255u << 24);
-        memcpy(row + x * 4, &pixel, 4);
+        pixel_store(row + x * 4, to_level(red[x] - ZERO, 255) | to_level(green[x] - ZERO, 255) << 8 |
+                                     to_level(blue[x] - ZERO, 255) << 16 | 255u << 24);
     }
 }
 
@@ -127,10 +120,9 @@ VECTORISED static void join_translucent(const uint16_t *red, const uint16_t *gre
         uint32_t level = to_level(coverage, 255);
         /* Colour follows alpha through its clipping and rounding. */
         float scale = (float)(int)(level * UNIT) / (float)GREATER(coverage, 1);
-        uint32_t pixel = htole32(to_level((int)((red[x] - ZERO) * scale), level) |
-                                 to_level((int)((green[x] - ZERO) * scale), level) << 8 |
-                                 to_level((int)((blue[x] - ZERO) * scale), level) << 16 | level << 24);
-        memcpy(row + x * 4, &pixel, 4);
+        pixel_store(row + x * 4, to_level((int)((red[x] - ZERO) * scale), level) |
+                                     to_level((int)((green[x] - ZERO) * scale), level) << 8 |
+                                     to_level((int)((blue[x] - ZERO) * scale), level) << 16 | level << 24);
     }
 }
 

@@ -1,0 +1,193 @@
+/* HEIC and AVIF. libheif applies their rotation and mirroring; the standard says to ignore EXIF's. */
+#include "image/decoder.h"
+
+#include <string.h>
+
+enum { BOX_HEAD = 8, BRAND_SIZE = 4, MOST_BRANDS = 32 };
+
+/* `brands` are four letters each, one after another. */
+static bool has_brand(struct bytes file, const char *brands)
+{
+    if (!bytes_have_at(file, 4, "ftyp"))
+        return false;
+    size_t end = LESSER(LESSER(read_big_endian(file.data, 4), file.size), MOST_BRANDS * BRAND_SIZE);
+    for (size_t at = BOX_HEAD; at + BRAND_SIZE <= end; at += BRAND_SIZE)
+        for (const char *brand = brands; *brand; brand += BRAND_SIZE)
+            if (memcmp(file.data + at, brand, BRAND_SIZE) == 0)
+                return true;
+    return false;
+}
+
+static bool matches_avif(struct bytes file)
+{
+    return has_brand(file, "avifavis");
+}
+
+static bool matches_heic(struct bytes file)
+{
+    return !matches_avif(file) && has_brand(file, "heicheixheimheishevchevxmif1");
+}
+
+#if FXD_HEIF
+
+#include "image/planes.h"
+
+#include <libheif/heif.h>
+
+static bool explain(const struct source *source, struct heif_error failure, struct error *error)
+{
+    if (failure.subcode == heif_suberror_Security_limit_exceeded)
+        return error_set(error, ERROR_OVER_LIMIT, "The %s file is too large to read: %s.",
+                         source->decoder->name, failure.message);
+    if (failure.code == heif_error_Memory_allocation_error)
+        return source_out_of_memory(source, error);
+    if (failure.code == heif_error_Unsupported_feature || failure.code == heif_error_Unsupported_filetype)
+        return error_set(error, ERROR_UNSUPPORTED_PICTURE, "fxd cannot read this kind of %s file: %s.",
+                         source->decoder->name, failure.message);
+    return source_damaged(source, failure.message, error);
+}
+
+/* Whether the file ends inside a box that it needs. Phones append data of their own after those. */
+static bool is_cut_off(struct bytes file)
+{
+    bool has_meta = false;
+    while (file.size >= BOX_HEAD) {
+        uint64_t size = read_big_endian(file.data, 4);
+        if (size == 1 && file.size >= 2 * BOX_HEAD)
+            size = (uint64_t)read_big_endian(file.data + BOX_HEAD, 4) << 32 |
+                   read_big_endian(file.data + BOX_HEAD + 4, 4);
+        if (size < BOX_HEAD)
+            return false;
+        if (size > file.size)
+            return !has_meta || bytes_have_at(file, 4, "mdat");
+        has_meta = has_meta || bytes_have_at(file, 4, "meta");
+        file = (struct bytes){ file.data + size, file.size - size };
+    }
+    return !has_meta;
+}
+
+static void free_context(void *context)
+{
+    heif_context_free(context);
+}
+
+static void release_handle(void *handle)
+{
+    heif_image_handle_release(handle);
+}
+
+static void release_image(void *image)
+{
+    heif_image_release(image);
+}
+
+static void read_color(struct arena *arena, const struct heif_image_handle *handle, struct color_space *color)
+{
+    struct heif_color_profile_nclx *codes = NULL;
+    if (!heif_image_handle_get_nclx_color_profile(handle, &codes).code) {
+        color_space_set_codes(color, codes->color_primaries, codes->transfer_characteristics);
+        heif_nclx_color_profile_free(codes);
+    }
+    size_t size = heif_image_handle_get_raw_color_profile_size(handle);
+    uint8_t *icc = size ? arena_try_alloc(arena, size) : NULL;
+    if (icc && !heif_image_handle_get_raw_color_profile(handle, icc).code)
+        color->icc = (struct bytes){ icc, size };
+    color->grey = true; /* libheif does not say, so a grey profile is believed */
+}
+
+static bool open_heif(struct arena *arena, struct source *source, struct error *error)
+{
+    if (is_cut_off(source->file))
+        return source_cut_off(source, error);
+    struct heif_context *context = heif_context_alloc();
+    arena_defer(arena, free_context, context);
+    heif_context_set_max_decoding_threads(context, 0);
+    heif_context_set_maximum_image_size_limit(context, INT32_MAX);
+    struct heif_image_handle *handle = NULL;
+    struct heif_error failure =
+        heif_context_read_from_memory_without_copy(context, source->file.data, source->file.size, NULL);
+    if (!failure.code)
+        failure = heif_context_get_primary_image_handle(context, &handle);
+    if (failure.code)
+        return explain(source, failure, error);
+    arena_defer(arena, release_handle, handle);
+    source->state = handle;
+    source->layout = heif_image_handle_get_luma_bits_per_pixel(handle) > 8 ? ROWS_RGBA16 : ROWS_RGBA8;
+    source->opaque = !heif_image_handle_has_alpha_channel(handle);
+    read_color(arena, handle, &source->color);
+    /* What is decoded may be much larger than what is left after cropping. */
+    return source_set_size(source, heif_image_handle_get_ispe_width(handle),
+                           heif_image_handle_get_ispe_height(handle), error) &&
+           source_set_size(source, heif_image_handle_get_width(handle), heif_image_handle_get_height(handle),
+                           error);
+}
+
+static struct plane plane_of(const struct heif_image *image, enum heif_channel channel)
+{
+    int stride = 0;
+    const uint8_t *samples = heif_image_get_plane_readonly(image, channel, &stride);
+    if (!samples)
+        return (struct plane){ 0 };
+    return (struct plane){ samples, stride, heif_image_get_width(image, channel),
+                           heif_image_get_height(image, channel),
+                           heif_image_get_bits_per_pixel_range(image, channel) };
+}
+
+/* libheif leaves a picture made of tiles as RGB, and others as they were coded. */
+static struct planar_picture planes_of(const struct heif_image_handle *handle, const struct heif_image *image)
+{
+    bool rgb = heif_image_get_colorspace(image) == heif_colorspace_RGB;
+    struct planar_picture picture = {
+        .luma = plane_of(image, rgb ? heif_channel_G : heif_channel_Y),
+        .blue = plane_of(image, rgb ? heif_channel_B : heif_channel_Cb),
+        .red = plane_of(image, rgb ? heif_channel_R : heif_channel_Cr),
+        .alpha = plane_of(image, heif_channel_Alpha),
+        .matrix = rgb ? MATRIX_IDENTITY : MATRIX_BT601,
+        .full_range = true,
+        .premultiplied = heif_image_handle_is_premultiplied_alpha(handle),
+    };
+    struct heif_color_profile_nclx *codes = NULL;
+    if (!rgb && (!heif_image_handle_get_nclx_color_profile(handle, &codes).code ||
+                 !heif_image_get_nclx_color_profile(image, &codes).code)) {
+        picture.matrix = codes->matrix_coefficients;
+        picture.full_range = codes->full_range_flag;
+        heif_nclx_color_profile_free(codes);
+    }
+    return picture;
+}
+
+static bool decode_heif(const struct source *source, const struct decoding *decoding, struct error *error)
+{
+    struct heif_decoding_options *options = heif_decoding_options_alloc();
+    /* dav1d, the other choice, starts a thread for every CPU and prints its complaints. */
+    options->decoder_id = source->decoder == &avif_decoder ? "aom" : NULL;
+    struct heif_image *image = NULL;
+    struct heif_error failure =
+        heif_decode_image(source->state, &image, heif_colorspace_undefined, heif_chroma_undefined, options);
+    heif_decoding_options_free(options);
+    if (failure.code)
+        return explain(source, failure, error);
+    arena_defer(decoding->arena, release_image, image);
+    struct planar_picture picture = planes_of(source->state, image);
+    if (picture.luma.width != source->width || picture.luma.height != source->height || !planes_fit(&picture))
+        return source_damaged(source, "its pixels do not have the size that its header gives", error);
+    planes_send(decoding->arena, &picture, source->layout, decoding->sink);
+    return true;
+}
+
+#else
+
+static bool open_heif(struct arena *arena, struct source *source, struct error *error)
+{
+    (void)arena;
+    return error_set(error, ERROR_UNSUPPORTED_PICTURE,
+                     "The picture is %s, and this fxd was built without libheif (HEIF=0). It reads %s.",
+                     source->decoder->name, READABLE_FORMATS);
+}
+
+#define decode_heif NULL
+
+#endif
+
+const struct decoder heic_decoder = { "HEIC", matches_heic, open_heif, decode_heif };
+const struct decoder avif_decoder = { "AVIF", matches_avif, open_heif, decode_heif };
