@@ -1,4 +1,5 @@
 // Randomness from integers, which is the same on every driver, and noise built on it.
+#include "lib/common.glsl"
 
 // Mixes every bit into every other. The constants are those of Chris Wellons's "lowbias32".
 uint hash(uint x)

@@ -1,6 +1,6 @@
 /* Paper tear: part of the picture peels away and curls up, leaving a hole with a white, fibrous rim. */
-#include "effects/effect.h"
-#include "effects/tear/params.h"
+#include "effects/tear/curl_draw.h"
+#include "effects/tear/shape.h"
 
 static const struct choice masks[] = {
     { "band", TEAR_BAND, "A strip right across the picture.", NULL },
@@ -38,7 +38,7 @@ static const struct param tear_params[] = {
     { FIELD(struct tear, radius), RANGE(0.005, 0.3), DEFAULT(0.036),
       .help =
           "Radius of the roll's first turn, as a share of the shorter side. Small rolls wind more turns." },
-    { FIELD(struct tear, rate), RANGE(20, 720), DEFAULT(87.66),
+    { FIELD(struct tear, rate), RANGE(20, 180), DEFAULT(87.66),
       .help = "How tightly the spiral bends, in degrees for each picture width behind the fold." },
     { FIELD(struct tear, rim), RANGE(0, 0.1), DEFAULT(0.02),
       .help =
@@ -52,19 +52,126 @@ static const struct param tear_params[] = {
       .help = "Strength of the shadows under the flap and the torn edges; 0 for none." },
 };
 
-static bool prepare(void *state, const void *params, const struct stage *stage, struct error *error)
+/* Shadows trail behind a flap that has left the canvas, so they fade over this last share of progress. */
+static const float SHADOW_FADE = 0.06F;
+
+struct tearing {
+    struct tear_layout layout;
+    struct tear_field field;
+    struct tear_flap flaps[TEAR_MOST_LANES];
+    struct tear_curl_plan plans[TEAR_MOST_LANES];
+    struct tear_sheet sheet;
+    struct tear_shadow shadow;
+    struct gl_texture canvas;
+    struct gl_target target;
+};
+
+/* The tear at one progress. */
+struct moment {
+    float folds[TEAR_MOST_LANES];
+    bool is_curled[TEAR_MOST_LANES];
+    struct tear_pose poses[TEAR_MOST_LANES];
+};
+
+static struct moment moment_at(const struct tearing *tearing, float progress)
 {
-    (void)state, (void)params, (void)stage;
-    return error_set(error, ERROR_RENDER_FAILED, "this build cannot draw a tear yet");
+    struct moment moment = { .folds = { -TEAR_FAR, -TEAR_FAR, -TEAR_FAR } };
+    for (int i = 0; i < tearing->layout.lane_count; i++) {
+        if (interval_is_empty(tearing->flaps[i].along) || progress <= tearing->plans[i].delay)
+            continue;
+        moment.poses[i] = tear_curl_pose(&tearing->plans[i], progress);
+        moment.is_curled[i] = progress < 1;
+        moment.folds[i] = progress < 1 ? moment.poses[i].fold : TEAR_FAR;
+    }
+    return moment;
 }
 
-static const char *const warm_ups[] = { NULL };
+/* How far along the track anything will be read. A still needs nothing ahead of its folds. */
+static float bake_limit(const struct tearing *tearing, float only_progress)
+{
+    if (isnan(only_progress))
+        return TEAR_FAR;
+    struct moment moment = moment_at(tearing, only_progress);
+    float limit = -TEAR_FAR;
+    for (int i = 0; i < tearing->layout.lane_count; i++)
+        if (moment.folds[i] > -TEAR_FAR)
+            limit = fmaxf(limit, moment.folds[i] < tearing->flaps[i].along.to ? moment.folds[i] : TEAR_FAR);
+    return limit;
+}
+
+static bool prepare(void *state, const void *params, const struct stage *stage, struct error *error)
+{
+    (void)error;
+    struct tearing *tearing = state;
+    const struct tear *tear = params;
+    const struct tear_layout *layout = &tearing->layout;
+    tearing->layout = tear_layout_of(tear, stage);
+    tearing->field = tear_field_new(tear, layout, stage);
+    for (int i = 0; i < layout->lane_count; i++) {
+        struct tear_flap *flap = &tearing->flaps[i];
+        tear_flap_measure(flap, layout, &tearing->field, i, !stage->source_is_animated);
+        if (!interval_is_empty(flap->along))
+            tearing->plans[i] =
+                tear_curl_plan(tear, layout, flap, tear_shape_delay(layout, i), stage->seed + i);
+    }
+    float limit = bake_limit(tearing, stage->only_progress);
+    tearing->sheet = tear_sheet_new(tear, layout, &tearing->field, stage, limit);
+    tearing->shadow = tear_shadow_new(stage->arena, tear, layout, &tearing->field);
+    tearing->canvas = gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+    tearing->target = gl_target_new(stage->arena, &tearing->canvas, 1, NULL);
+    return true;
+}
+
+static void reload(void *state, const void *params, const struct stage *stage)
+{
+    (void)params;
+    struct tearing *tearing = state;
+    tear_field_reload(&tearing->field, stage);
+    gl_texture_write(&tearing->sheet.source, stage->source->pixels);
+}
+
+static void draw_flaps(struct tearing *tearing, const struct moment *moment, float shadow_strength)
+{
+    for (int i = 0; i < TEAR_MOST_LANES; i++)
+        if (moment->is_curled[i] && shadow_strength > 0)
+            tear_shadow_cast(&tearing->shadow, &tearing->flaps[i], &moment->poses[i]);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    tear_shadow_draw(&tearing->shadow, &tearing->sheet, shadow_strength);
+    /* Paper that curls in a later lane is nearer to the viewer. */
+    for (int i = 0; i < TEAR_MOST_LANES; i++)
+        if (moment->is_curled[i])
+            tear_curl_draw(&tearing->sheet, &tearing->shadow, &tearing->flaps[i], &moment->poses[i]);
+}
+
+static const struct gl_target *draw(void *state, const void *params, const struct stage *stage,
+                                    float progress)
+{
+    struct tearing *tearing = state;
+    const struct tear *tear = params;
+    struct moment moment = moment_at(tearing, progress);
+    gl_texture_write(&tearing->canvas, stage->source->pixels);
+    gl_target_bind(&tearing->target);
+    tear_sheet_draw(&tearing->sheet, moment.folds);
+    draw_flaps(tearing, &moment, tear->shadow * fminf((1 - progress) / SHADOW_FADE, 1));
+    return &tearing->target;
+}
+
+/* The band is broad enough to have tiles of every kind on the smallest canvas. */
+static const char *const warm_ups[] = {
+    JSON({ "type" : "tear", "width" : 0.8 }),
+    JSON({ "type" : "tear", "curl" : "spiral" }),
+    NULL,
+};
 
 const struct effect tear_effect = {
     .schema = { SCHEMA("tear", struct tear, tear_params),
                 .help = "Tears part of the picture away like paper, revealing the background." },
     .source_use = SOURCE_FITTED,
     .default_at = 0.55F,
+    .state_size = sizeof(struct tearing),
     .warm_ups = warm_ups,
     .prepare = prepare,
+    .reload = reload,
+    .draw = draw,
 };

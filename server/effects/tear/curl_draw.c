@@ -1,0 +1,164 @@
+#include "effects/tear/curl_draw.h"
+
+#include "effects/tear/paper.h"
+
+/* One bit of a uniform each. Layers beyond these are deep inside the roll. */
+enum { MOST_LAYERS = 32 };
+/* As in spiral.vert. */
+enum { SPIRAL_ROWS = 13 };
+enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
+
+/* A roll is drawn in slices, each with only the layers that can show in it. */
+static const float SLICE_WIDTH = 0.03F;
+/* How far beyond its edge a layer shades those under it: OUTLINE_REACH in baked.glsl. */
+static const float LAYER_SHADE_REACH = 0.04F;
+/* Room for anti-aliasing. */
+static const float FRINGE_PIXELS = 2;
+
+static void use_program(const struct tear_sheet *sheet, const struct tear_shadow *shadow,
+                        const struct tear_flap *flap, const struct tear_pose *pose)
+{
+    if (pose->curl == TEAR_ROLL)
+        tear_sheet_use(sheet, "tear/box.vert", "tear/roll.frag");
+    else
+        tear_sheet_use(sheet, "tear/spiral.vert", "tear/spiral.frag");
+    tear_paper_apply(sheet->gl, sheet->layout);
+    gl_texture_bind(&sheet->source, SOURCE_UNIT);
+    gl_texture_bind(&sheet->outline, OUTLINE_UNIT);
+    tear_shadow_apply(shadow, SHADOW_UNIT);
+    gl_set_vec2("lane", flap->lane.from, flap->lane.to);
+    gl_set_float("fold", pose->fold);
+    gl_set_float("anchor", pose->anchor);
+}
+
+struct roll {
+    const struct tear_layout *layout;
+    const struct tear_flap *flap;
+    const struct tear_pose *pose;
+    int first_layer, layer_count; /* the first is even */
+};
+
+static struct interval scales_in(const struct tear_pose *pose, struct interval slice)
+{
+    static const float between_the_ends = 0.005F;
+    float one = tear_roll_scale(pose, slice.from), other = tear_roll_scale(pose, slice.to);
+    return (struct interval){ fminf(one, other) - between_the_ends, fmaxf(one, other) + between_the_ends };
+}
+
+/* One bit for each layer that has paper within `margin` of the slice, as the viewer sees it. */
+static uint32_t layers_near(const struct roll *roll, struct interval slice, float margin)
+{
+    const struct tear_pose *pose = roll->pose;
+    struct interval scales = scales_in(pose, slice);
+    uint32_t layers = 0;
+    for (int i = 0; i < roll->layer_count; i++) {
+        struct tear_layer layer = tear_roll_layer(pose, roll->first_layer + i);
+        float nearest = fminf(layer.paper.from * scales.from, layer.paper.from * scales.to);
+        float furthest = fmaxf(layer.paper.to * scales.from, layer.paper.to * scales.to);
+        struct interval paper =
+            tear_flap_across(roll->flap, (struct interval){ pose->anchor - furthest - margin,
+                                                            pose->anchor - fmaxf(nearest, 0) + margin });
+        float lowest = scales.from * (pose->height - (i % 2 ? 0 : layer.radius));
+        float highest = scales.to * (pose->height + (i % 2 ? layer.radius : 0));
+        if (paper.to - roll->layout->shear * lowest + margin > slice.from &&
+            paper.from - roll->layout->shear * highest - margin < slice.to)
+            layers |= 1U << i;
+    }
+    return layers;
+}
+
+static void set_roll(const struct roll *roll)
+{
+    const struct tear_pose *pose = roll->pose;
+    struct tear_layer first = tear_roll_layer(pose, roll->first_layer);
+    gl_set_float("outer_radius", first.radius);
+    gl_set_float("outer_start", first.paper.from);
+    gl_set_float("gap", pose->gap);
+    gl_set_float("axis_height", pose->height);
+    gl_set_int("grounded_layer", -roll->first_layer);
+    gl_set_vec3("cone", pose->cone.amplitude, pose->cone.frequency, pose->cone.phase);
+    gl_set_vec3("ripple", pose->ripple.amplitude, pose->ripple.frequency, pose->ripple.phase);
+}
+
+static void draw_slice(struct interval along, struct interval across, uint32_t layers)
+{
+    if (layers == 0)
+        return;
+    gl_set_uint("layers", layers);
+    gl_set_vec4("box", along.from, across.from, along.to, across.to);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void draw_roll(const struct tear_layout *layout, const struct tear_flap *flap,
+                      const struct tear_pose *pose)
+{
+    float sway = pose->cone.amplitude + pose->ripple.amplitude, fringe = FRINGE_PIXELS * layout->pixel;
+    struct roll roll = { layout, flap, pose, tear_roll_layer_at(pose, 0) & ~1, 0 };
+    int last_layer = tear_roll_layer_at(pose, (pose->anchor - flap->along.from) / (1 - sway));
+    roll.layer_count = LESSER(last_layer + 1 - roll.first_layer, MOST_LAYERS);
+    set_roll(&roll);
+
+    /* Every slice has the same length, so that neighbours share their corners and leave no cracks. */
+    float radius = tear_roll_layer(pose, roll.first_layer).radius * (1 + sway);
+    struct interval along = { pose->fold - radius - fringe, pose->fold + radius + fringe };
+    float from = flap->across.from - 2 * radius * layout->shear - fringe;
+    int count = (int)ceilf((flap->across.to + fringe - from) / SLICE_WIDTH);
+    struct interval run = { from, from };
+    uint32_t run_layers = 0;
+    for (int i = 1; i <= count; i++) {
+        struct interval slice = { run.to, from + i * SLICE_WIDTH };
+        bool shows = layers_near(&roll, slice, fringe) != 0;
+        uint32_t layers = shows ? layers_near(&roll, slice, fmaxf(LAYER_SHADE_REACH, fringe)) : 0;
+        if (layers != run_layers) {
+            draw_slice(along, run, run_layers);
+            run.from = slice.from;
+            run_layers = layers;
+        }
+        run.to = slice.to;
+    }
+    draw_slice(along, run, run_layers);
+}
+
+/* Draws the paper that lies in a range of distances behind the anchor. */
+static void draw_sail(const struct tear_flap *flap, const struct tear_pose *pose, struct interval behind,
+                      float fringe, bool shows_back)
+{
+    if (behind.from >= behind.to)
+        return;
+    struct xyz rows[SPIRAL_ROWS];
+    float step = (behind.to - behind.from) / (SPIRAL_ROWS - 1);
+    for (int i = 0; i < SPIRAL_ROWS; i++) {
+        float distance = behind.from + i * step, along = pose->anchor - distance;
+        struct interval across =
+            tear_flap_across(flap, (struct interval){ along - step - fringe, along + step + fringe });
+        if (interval_is_empty(across))
+            across = (struct interval){ flap->across.from, flap->across.from };
+        rows[i] = (struct xyz){ distance, across.from - fringe, across.to + fringe };
+    }
+    glUniform3fv(gl_uniform("rows"), SPIRAL_ROWS, &rows->x);
+    gl_set_int("shows_back", shows_back);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * SPIRAL_ROWS);
+}
+
+/* The print faces up as far as the crest, and the rest arches back over it. */
+static void draw_spiral(const struct tear_layout *layout, const struct tear_flap *flap,
+                        const struct tear_pose *pose)
+{
+    float fringe = FRINGE_PIXELS * layout->pixel, crest = TEAR_CREST_ANGLE / pose->rate;
+    float nearest = fmaxf(pose->anchor - flap->along.to, 0) - fringe;
+    float furthest = pose->anchor - flap->along.from + fringe;
+    gl_set_float("rate", pose->rate);
+    gl_set_float("crest", pose->fold - crest * cosf(TEAR_CREST_ANGLE));
+    draw_sail(flap, pose, (struct interval){ nearest, fminf(crest, furthest) }, fringe, false);
+    draw_sail(flap, pose, (struct interval){ fmaxf(crest, nearest), furthest }, fringe, true);
+}
+
+void tear_curl_draw(const struct tear_sheet *sheet, const struct tear_shadow *shadow,
+                    const struct tear_flap *flap, const struct tear_pose *pose)
+{
+    use_program(sheet, shadow, flap, pose);
+    if (pose->curl == TEAR_ROLL)
+        draw_roll(sheet->layout, flap, pose);
+    else
+        draw_spiral(sheet->layout, flap, pose);
+}

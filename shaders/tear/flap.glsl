@@ -1,0 +1,119 @@
+// The two faces of a curled flap. Normals are (along the track, up), since a flap bends only that way.
+#include "lib/noise.glsl"
+#include "tear/baked.glsl"
+#include "tear/paper.glsl"
+#include "tear/shadow.glsl"
+#include "tear/stock.glsl"
+
+layout(binding = 1) uniform sampler2D source;
+layout(binding = 2) uniform sampler2D outline;
+uniform vec2 lane;
+uniform float fold, anchor;
+uniform float shadow_strength;
+
+// A point of the flap.
+struct Spot {
+    vec4 print;
+    float cover;     // of the pixel, by the flap's outline
+    float depth;     // inside the outline, exact only near it
+    float inland;    // the same, smoother and as far as OUTLINE_REACH
+    float footprint; // how much `depth` changes over a pixel
+    float thin;
+    float relief; // creases and grain, as a small change of slope
+    float grain;
+};
+
+vec4 read_flat(sampler2D sheet, vec2 place)
+{
+    vec2 inside = clamp(place, vec2(0.5 * pixel), picture_size - 0.5 * pixel);
+    return textureLod(sheet, pixel_of_place(inside) / vec2(textureSize(sheet, 0)), 0.0);
+}
+
+// The distance inside the picture and the lane, and the squared cosine between that edge's normal and the
+// track.
+vec2 straight_edge(vec2 place)
+{
+    vec2 inside = min(place, picture_size - place);
+    vec2 edge = inside.x < inside.y ? vec2(inside.x, along.x) : vec2(inside.y, along.y);
+    float offset = dot(place, beam), in_lane = min(offset - lane.x, lane.y - offset);
+    edge = in_lane < edge.x ? vec2(in_lane, dot(beam, along)) : edge;
+    return vec2(edge.x, edge.y * edge.y);
+}
+
+// `flat_track` is where the point lay. `squeeze` is how fast that changes as the viewer's eye moves along the
+// track, and `steepness` how fast the height does.
+Spot spot_at(vec2 flat_track, float squeeze, float steepness)
+{
+    vec2 place = place_of(flat_track);
+    vec4 texel = read_flat(outline, place);
+    vec2 depths = unpack_depths(texel.rg), straight = straight_edge(place);
+    float lengthwise = straight.x < depths.x ? straight.y : texel.a;
+    float slant = shear * steepness;
+    float stretch = sqrt(mix(1.0 + slant * slant, squeeze * squeeze, lengthwise));
+
+    Spot spot;
+    spot.print = read_flat(source, place);
+    spot.depth = min(depths.x, straight.x);
+    spot.inland = min(depths.y, straight.x);
+    spot.footprint = pixel * min(stretch, OUTLINE_PIXELS);
+    spot.cover = saturate(spot.depth / spot.footprint + 0.5);
+    spot.thin = texel.b;
+
+    Paper paper = paper_at(place);
+    vec2 creases = faceted_noise2(flat_track * vec2(38.0, 6.5), 0u) - 0.5;
+    float sharpness = 1.0 / max(squeeze, 1.0);
+    spot.grain = sharpness * ((0.4 + 0.8 * spot.thin) * paper.tooth + (0.1 + 0.5 * spot.thin) * paper.felt);
+    spot.relief = 0.3 * creases.x + 0.4 * spot.grain + 0.06 * paper.cloud;
+    return spot;
+}
+
+// The light is kept to one side of the curl, whichever way the tear runs, so that the curl looks round.
+vec2 light_direction()
+{
+    float lengthwise = dot(fall, along);
+    float side = (lengthwise < 0.0 ? 0.22 : -0.22) - 0.3 * lengthwise;
+    return vec2(side, sqrt(1.0 - side * side));
+}
+
+// The share of the pixel that lies within `width` of the flap's edge, out of the share that the flap covers.
+float edging(Spot spot, float width)
+{
+    float inner = saturate((spot.depth - width) / spot.footprint + 0.5);
+    return 1.0 - inner / max(spot.cover, 1e-3);
+}
+
+// `openness` is the share of light that other paper lets reach the spot. The result is premultiplied by the
+// print's alpha.
+vec3 back_color(Spot spot, vec2 normal, float openness)
+{
+    const vec3 SKY = vec3(0.34, 0.345, 0.365), SUN = vec3(0.70, 0.69, 0.67), BOUNCE = vec3(0.1, 0.088, 0.075);
+    float facing = saturate(dot(normal, light_direction()) + 0.3 * spot.relief * (1.0 - 0.6 * normal.y));
+    float grazing = normal.x * normal.x;
+    vec3 light = SKY * (0.24 + 0.76 * normal.y) * (0.4 + 0.6 * openness) +
+                 SUN * facing * (0.5 + 0.5 * facing) * openness + BOUNCE * grazing * grazing;
+    // The torn edge is fluffy and catches light from every side.
+    float fluff = 0.7 * ramp(0.0034 + 0.004 * spot.grain, 0.0003, spot.depth);
+    light = mix(light, 0.55 + 0.45 * light, fluff);
+
+    float show_through = 0.06 + 0.13 * spot.thin;
+    vec3 tint = mix(vec3(1.0), spot.print.rgb + 1.0 - spot.print.a, show_through * (1.0 - fluff));
+    return min(bare_paper(spot.print) * tint * (1.0 + 0.09 * spot.grain) * sqrt(light), spot.print.a);
+}
+
+// Flat on the sheet and in the open, this is exactly the print.
+vec3 front_color(Spot spot, vec2 normal, float openness, float height)
+{
+    float lifted = ramp(0.0, 0.012, height);
+    vec2 sun = light_direction();
+    float facing = saturate(dot(normal, sun));
+    float light = min(1.0 + 0.5 * (facing - sun.y), 1.0) * openness;
+    float gloss = facing * facing;
+    gloss *= gloss;
+    gloss *= gloss;
+    vec3 color = spot.print.rgb * light;
+    color += (spot.print.a - color) * (0.03 + 0.1 * gloss * gloss) * openness * lifted;
+
+    float core = 0.002 + 0.005 * spot.thin * spot.thin + 0.002 * spot.grain;
+    vec3 edge = bare_paper(spot.print) * min((0.6 + 0.38 * light) * (1.0 + 0.25 * spot.grain), 1.0);
+    return mix(color, edge, lifted * edging(spot, core));
+}

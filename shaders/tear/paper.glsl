@@ -1,0 +1,21 @@
+// The paper's fibres, from a repeating patch that server/effects/tear/paper.c makes.
+#include "lib/common.glsl"
+
+layout(binding = 0) uniform sampler2D paper_patch;
+uniform float patch_scale, patch_level;
+
+struct Paper {
+    float felt;  // the mat of fibres, about 0 on average
+    float tooth; // fine relief under a slanting light, -0.5 to 0.5
+    float cloud; // uneven thickness, -0.5 to 0.5
+    float stray; // single long fibres, 0 to 1
+};
+
+// Turning the patch hides its rows.
+const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
+
+Paper paper_at(vec2 place)
+{
+    vec4 texel = textureLod(paper_patch, TURN * place * patch_scale, patch_level);
+    return Paper(texel.r - 0.28, texel.g - 0.5, texel.b - 0.5, texel.a);
+}
