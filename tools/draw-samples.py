@@ -170,8 +170,8 @@ def draw_lake(pen):
     fill(pen, glow(SUN[0], SHORE, 230, "fff0a0c0", "8ff0c840", "35d6c600"))
     for _ in range(70):
         depth = chance.random() ** 1.4
-        rounded(pen, chance.uniform(-40, POSTER), SHORE + 4 + 120 * depth, chance.uniform(20, 50 + 60 * depth),
-                1.5 + 2 * depth, 0.75 + depth)
+        rounded(pen, chance.uniform(-40, POSTER), SHORE + 4 + 120 * depth,
+                chance.uniform(20, 50 + 60 * depth), 1.5 + 2 * depth, 0.75 + depth)
         fill(pen, chance.choice(["b5fff060", "14307850", "ff8ab070"]))
     y = SHORE + 2
     for row, colour in enumerate(["fffbd6", "fff2a0", "ffe66e", "ffd757", "ffc44a", "ffae45", "ff9648",

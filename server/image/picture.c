@@ -14,6 +14,8 @@ struct picture {
     struct picture_info info;
     struct color_converter *converter;
     struct animation *animation; /* NULL when the source has no patches */
+    struct lanczos *filter;      /* kept from one frame to the next, or NULL */
+    struct arena *filter_arena;
 };
 
 /* How to make a stored picture upright: swap its axes first, then mirror the result. */
@@ -54,6 +56,14 @@ static struct picture_info describe(struct arena *arena, const struct source *so
     return info;
 }
 
+static void drop_filter(void *resource)
+{
+    struct picture *picture = resource;
+    arena_free(picture->filter_arena);
+    picture->filter_arena = NULL;
+    picture->filter = NULL;
+}
+
 struct picture *picture_open(struct arena *arena, struct bytes file, double most_pixels, struct error *error)
 {
     const struct decoder *decoder = formats_find(file);
@@ -73,6 +83,7 @@ struct picture *picture_open(struct arena *arena, struct bytes file, double most
     };
     if (!decoder->open(arena, source, error))
         return NULL;
+    arena_defer(arena, drop_filter, picture);
     picture->info = describe(arena, source);
     picture->converter = color_converter_new(arena, &source->color, source->layout);
     if (source_patch_count(source))
@@ -126,7 +137,17 @@ static int shrink_source(const struct source *source, struct resampling *job)
     return shrink;
 }
 
-static bool read_frame(struct arena *arena, const struct picture *picture, int frame, struct resampling job,
+static bool prepare_filter(struct picture *picture, const struct resampling *job, struct error *error)
+{
+    if (!picture->filter || !lanczos_suits(picture->filter, job)) {
+        drop_filter(picture);
+        picture->filter_arena = arena_new();
+        picture->filter = lanczos_new(picture->filter_arena, job, error);
+    }
+    return picture->filter;
+}
+
+static bool read_frame(struct arena *arena, struct picture *picture, int frame, struct resampling job,
                        bool nearest, struct error *error)
 {
     const struct source *source = &picture->source;
@@ -135,8 +156,9 @@ static bool read_frame(struct arena *arena, const struct picture *picture, int f
         decoding.sink = resample_nearest(arena, &job);
     } else {
         decoding.shrink = shrink_source(source, &job);
-        if (!resample_lanczos(arena, &job, &decoding.sink, error))
+        if (!prepare_filter(picture, &job, error))
             return false;
+        decoding.sink = lanczos_start(picture->filter, &job.to);
     }
     if (picture->animation)
         return animation_read(picture->animation, frame, decoding.sink, error);
@@ -159,5 +181,7 @@ bool picture_read(struct picture *picture, int frame, const struct placement *pl
     bool read = read_frame(arena, picture, CLAMP(frame, 0, picture->info.frame_count - 1), job,
                            placement->nearest, error);
     arena_free(arena);
+    if (picture->info.frame_count == 1)
+        drop_filter(picture);
     return read;
 }

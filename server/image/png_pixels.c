@@ -1,9 +1,13 @@
-/* libpng is shown the still, or one frame of an APNG, as a plain PNG with none of the optional chunks. */
+/*
+ * libpng is shown the still, or one frame of an APNG, as a plain PNG with none of the optional chunks. ISA-L
+ * inflates the pixels first, being much faster than zlib, and libpng gets them as stored blocks.
+ */
 #include "image/png_chunks.h"
 
-#include <endian.h>
+#include <isa-l/igzip_lib.h>
 #include <png.h>
-#include <string.h>
+
+enum { ZLIB_HEAD = 2, STORED_HEAD = 5, STORED_SIZE = 0xffff };
 
 struct reader {
     const struct source *source;
@@ -13,6 +17,8 @@ struct reader {
     png_infop info;
     int width, height;
     size_t pixels_missing;
+    struct inflate_state *inflater;
+    uint8_t *block; /* one stored block */
     uint8_t *whole; /* where the passes of an interlaced picture gather; otherwise NULL */
 };
 
@@ -98,8 +104,29 @@ static void feed_header(const struct reader *reader)
     feed(reader, file->transparency.whole.data, file->transparency.whole.size);
 }
 
+static void feed_deflated(const struct reader *reader, struct bytes deflated)
+{
+    struct inflate_state *inflater = reader->inflater;
+    inflater->next_in = (uint8_t *)deflated.data;
+    inflater->avail_in = deflated.size;
+    do {
+        inflater->next_out = reader->block + STORED_HEAD;
+        inflater->avail_out = STORED_SIZE;
+        if (isal_inflate(inflater) != ISAL_DECOMP_OK)
+            png_error(reader->png, "its pixels cannot be decompressed");
+        unsigned size = STORED_SIZE - inflater->avail_out;
+        memcpy(reader->block, (uint8_t[]){ 0, size & 255, size >> 8, ~size & 255, ~size >> 8 & 255 },
+               STORED_HEAD);
+        feed_chunk(reader, "IDAT", (struct bytes){ reader->block, STORED_HEAD + size });
+    } while (reader->pixels_missing && inflater->avail_out == 0);
+}
+
 static void feed_pixels(const struct reader *reader, struct bytes rest)
 {
+    feed_chunk(reader, "IDAT", (struct bytes){ (const uint8_t *)"\x78\x01", ZLIB_HEAD });
+    isal_inflate_init(reader->inflater);
+    /* The chunks have checksums of their own, so the zlib wrapper is passed over. */
+    size_t wrapper = ZLIB_HEAD;
     struct chunk chunk;
     while (reader->pixels_missing && chunk_take(&rest, &chunk) && !chunk_is(&chunk, "fcTL")) {
         size_t skipped = chunk_is(&chunk, "fdAT") ? CHUNK_SEQUENCE : 0;
@@ -107,8 +134,10 @@ static void feed_pixels(const struct reader *reader, struct bytes rest)
             continue;
         if (!chunk_is_intact(&chunk))
             png_error(reader->png, "its pixels fail their checksum");
-        feed_chunk(reader, "IDAT",
-                   (struct bytes){ chunk.content.data + skipped, chunk.content.size - skipped });
+        size_t passed = LESSER(wrapper, chunk.content.size - skipped);
+        wrapper -= passed;
+        skipped += passed;
+        feed_deflated(reader, (struct bytes){ chunk.content.data + skipped, chunk.content.size - skipped });
     }
     if (reader->pixels_missing)
         png_error(reader->png, "some of its pixels are missing");
@@ -138,6 +167,8 @@ bool png_pixels_decode(const struct source *source, const struct decoding *decod
         .source = source,
         .decoding = decoding,
         .error = error,
+        .inflater = ARENA_NEW(decoding->arena, struct inflate_state),
+        .block = arena_alloc(decoding->arena, STORED_HEAD + STORED_SIZE),
         .width = patch ? patch->area.width : source->width,
         .height = patch ? patch->area.height : source->height,
     };

@@ -21,9 +21,15 @@ struct resampling {
 /* Copies the nearest pixel, which is exact when nothing is scaled. */
 struct row_sink resample_nearest(struct arena *arena, const struct resampling *resampling);
 
-/* Holds a few dozen rows at a time, however tall the source is. */
-bool resample_lanczos(struct arena *arena, const struct resampling *resampling, struct row_sink *sink,
-                      struct error *error);
+/* A Lanczos filter. It holds a band of rows at a time, however tall the source is, and can be used again. */
+struct lanczos;
+
+struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error);
+
+/* Whether it was made for the same crop and the same result size. */
+bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling);
+
+struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to);
 
 /* Stores one finished row. */
 void destination_write(const struct destination *to, int y, const uint8_t *row);

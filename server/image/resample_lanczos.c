@@ -331,16 +331,29 @@ static void choose_window(struct lanczos *lanczos)
                                    from.height / group };
 }
 
-bool resample_lanczos(struct arena *arena, const struct resampling *resampling, struct row_sink *sink,
-                      struct error *error)
+struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error)
 {
     struct lanczos *lanczos = ARENA_NEW(arena, struct lanczos);
     lanczos->job = *resampling;
     lanczos->channels = resampling->opaque ? 3 : 4;
     choose_window(lanczos);
-    if (!build_graphs(arena, lanczos) || !allocate(arena, lanczos))
-        return error_set(error, ERROR_RENDER_FAILED, "There is not enough memory to scale %d x %d pixels.",
-                         resampling->width, resampling->height);
-    *sink = (struct row_sink){ take_row, lanczos };
-    return true;
+    if (build_graphs(arena, lanczos) && allocate(arena, lanczos))
+        return lanczos;
+    error_record(error, ERROR_RENDER_FAILED, "", "There is not enough memory to scale %d x %d pixels.",
+                 resampling->width, resampling->height);
+    return NULL;
+}
+
+bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling)
+{
+    const struct resampling *a = &lanczos->job, *b = resampling;
+    return a->to.width == b->to.width && a->to.height == b->to.height && a->from.x == b->from.x &&
+           a->from.y == b->from.y && a->from.width == b->from.width && a->from.height == b->from.height;
+}
+
+struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to)
+{
+    lanczos->job.to = *to;
+    lanczos->rows_taken = lanczos->ring_rows = lanczos->bands_done = 0;
+    return (struct row_sink){ take_row, lanczos };
 }

@@ -39,14 +39,13 @@ static bool row_is_due(const struct nearest *nearest, int source_row)
                source_row;
 }
 
-VECTORISED static void premultiply(const uint8_t *in, uint8_t *out, int count)
+VECTORISED static void premultiply(const uint8_t *restrict in, uint8_t *restrict out, int count)
 {
-    for (int i = 0; i < count * 4; i += 4) {
-        uint8_t red = in[i], green = in[i + 1], blue = in[i + 2], alpha = in[i + 3];
-        out[i] = multiply_bytes(red, alpha);
-        out[i + 1] = multiply_bytes(green, alpha);
-        out[i + 2] = multiply_bytes(blue, alpha);
-        out[i + 3] = alpha;
+    for (ptrdiff_t x = 0; x < count; x++) {
+        uint32_t pixel = pixel_load(in + x * 4), alpha = pixel >> 24;
+        pixel_store(out + x * 4, multiply_bytes(pixel & 255, alpha) |
+                                     multiply_bytes(pixel >> 8 & 255, alpha) << 8 |
+                                     multiply_bytes(pixel >> 16 & 255, alpha) << 16 | alpha << 24);
     }
 }
 

@@ -45,8 +45,8 @@ static inline void pixel_store(uint8_t *at, uint32_t pixel)
 }
 
 /* a * b / 255, rounded. */
-static inline uint8_t multiply_bytes(unsigned a, unsigned b)
+static inline uint32_t multiply_bytes(uint32_t a, uint32_t b)
 {
-    unsigned product = a * b + 128;
+    uint32_t product = a * b + 128;
     return (product + (product >> 8)) >> 8;
 }
