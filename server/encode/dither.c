@@ -1,6 +1,11 @@
 /*
  * Ordered dithering, first of alpha and then between the two entries whose mix is closest to the colour.
  * Searching the palette is slow, so colours are rounded as far as the palette's own error hides, and cached.
+ *
+ * One-bit alpha treats three kinds of pixel differently. An outline is cut at one half, since dithering would
+ * fray it. A smooth veil, such as a shadow, gets a regular screen that leaves out its faint rim. Dust gets an
+ * irregular one, and its specks share a few entries: nobody can see a speck's exact colour, and it costs
+ * bytes.
  */
 #include "encode/dither.h"
 
@@ -10,21 +15,35 @@
 #include <stdlib.h>
 
 enum {
-    STRIP = 64,     /* pixels mapped at a time, and the side of the tile of thresholds */
+    STRIP = 64,     /* pixels mapped at a time, and the side of the tiles of thresholds */
     SLOT_BITS = 17, /* of the cache */
     PROBES = 4096,  /* pixels that dither_is_at_a_loss looks at */
     MOST_STRANGE_PROBES = 4,
-    SHARP_CONTRAST = 160, /* across a pixel, in alpha: an outline, which dithering would fray */
-    ONE_BIT_SWING = 176,  /* of 256: one-bit alpha near 0 or 1 is not dithered, or it would be speckled */
-    FAINT_ALPHA = 128,    /* below this, colours are rounded twice as coarsely */
 };
+
+/* In steps of alpha. */
+enum {
+    OUTLINE_CONTRAST = 208, /* across a pixel; dithering fades out over the OUTLINE_FADE before it */
+    OUTLINE_FADE = 128,
+    DUST_ROUGHNESS = 12, /* the least sum of second differences */
+    SPECK_ALPHA = 224,   /* the most */
+    FAINT_ALPHA = 128,
+    SPECK_MARK = 254, /* stands for a speck in the cache; no alpha level has this value */
+};
+
+/* How much of the range of alpha is dithered, in 256ths. */
+enum { VEIL_SWING = 168, DUST_SWING = 176 };
 
 /* How to show one colour. */
 struct recipe {
     uint32_t color;
-    uint8_t nearest, partner;
-    uint8_t share; /* of the partner, in 256ths */
-    bool strange;
+    uint32_t mix; /* a byte each, from the lowest: the nearest entry, its partner, the partner's share in
+                   * 256ths, and whether the colour is strange */
+};
+
+/* Thresholds from 0 to 255. Each row is written twice over, so that a strip may start anywhere in it. */
+struct screen {
+    uint8_t at[STRIP][2 * STRIP];
 };
 
 struct dither {
@@ -32,59 +51,71 @@ struct dither {
     float noise_cost;
     float strange_error; /* a squared distance */
     int rounded_bits;    /* of each channel of an opaque colour */
-    int alpha_steps, alpha_swing;
-    /* Each row is written twice over, so that a strip may start anywhere in it. */
-    uint8_t color_thresholds[STRIP][2 * STRIP], alpha_thresholds[STRIP][2 * STRIP];
+    int alpha_steps;
+    struct screen for_color, for_veils, for_dust;
     struct recipe cache[1 << SLOT_BITS];
 };
 
 /* Bayer's 8 x 8 matrix. Its short period suits LZW and deflate. */
-static uint8_t bayer_threshold(int x, int y)
+static int regular_threshold(int x, int y)
 {
     int order = 0;
     for (int bit = 0; bit < 3; bit++)
         order = order << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
-    return (uint8_t)(order * 4 + 2);
+    return order * 4 + 2;
+}
+
+/* Roberts's R2 lattice, in 256ths: even, but with no rows or columns to catch the eye. */
+static int irregular_threshold(int x, int y)
+{
+    return (x % STRIP * 193 + y * 146) % 256;
+}
+
+static uint8_t narrowed(int threshold, int swing)
+{
+    return (uint8_t)(128 + (threshold - 128) * swing / 256);
 }
 
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
 {
     struct dither *dither = ARENA_NEW(arena, struct dither);
     palette_space_init(&dither->space, palette);
-    dither->noise_cost = 1 - 0.9F * (float)(quality * quality) / (100 * 100);
+    dither->noise_cost = 1 - 0.85F * (float)(quality * quality) / (100 * 100);
     dither->strange_error = powf(1.25F * sqrtf(palette->worst_error) + 12, 2);
     dither->rounded_bits = palette->usual_error > 8 ? 2 : palette->usual_error > 2 ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
-    dither->alpha_swing = palette->alpha_levels == 2 ? ONE_BIT_SWING : 256;
     for (int y = 0; y < STRIP; y++) {
         for (int x = 0; x < 2 * STRIP; x++) {
-            dither->color_thresholds[y][x] = bayer_threshold(x, y);
-            dither->alpha_thresholds[y][x] = bayer_threshold(x, y);
+            dither->for_color.at[y][x] = (uint8_t)regular_threshold(x, y);
+            dither->for_veils.at[y][x] = narrowed(regular_threshold(x, y), VEIL_SWING);
+            dither->for_dust.at[y][x] = narrowed(irregular_threshold(x, y), DUST_SWING);
         }
     }
     return dither;
 }
 
-static void write_recipe(const struct dither *dither, uint32_t packed, struct recipe *recipe)
+static void write_recipe(const struct dither *dither, uint32_t color, struct recipe *recipe)
 {
-    union rgba color = { .packed = packed };
-    struct spot spot = spot_of(color);
-    bool opaque = rgba_is_opaque(color);
+    bool is_speck = pixel_alpha(color) == SPECK_MARK;
+    enum among among = is_speck ? AMONG_FEW : among_for(color);
+    struct spot spot = spot_of(is_speck ? with_alpha(color, PIXEL_OPAQUE) : color);
     float distance;
+    int nearest = palette_space_nearest(&dither->space, spot, among, &distance);
+    int partner = nearest;
     float share = 0;
-    int nearest = palette_space_nearest(&dither->space, spot, opaque, &distance);
-    int partner = palette_space_partner(&dither->space, spot, opaque, nearest, dither->noise_cost, &share);
-    *recipe = (struct recipe){ packed, (uint8_t)nearest, (uint8_t)partner, (uint8_t)LESSER(share * 256, 128),
-                               distance > dither->strange_error };
+    if (among == AMONG_OPAQUE)
+        partner = palette_space_partner(&dither->space, spot, nearest, dither->noise_cost, &share);
+    uint8_t mix[] = { nearest, partner, LESSER(share * 256, 128), distance > dither->strange_error };
+    *recipe = (struct recipe){ color, pixel_load(mix, 0) };
 }
 
 /* Similar colours get slots near each other, which keeps the part of the cache in use small. */
 static inline uint32_t slot_of(uint32_t color, int rounded_bits)
 {
-    uint32_t near = (color >> rounded_bits & 3) | (color >> (rounded_bits + 6) & 12) |
-                    (color >> (rounded_bits + 12) & 16);
+    uint32_t fine = color >> rounded_bits;
+    uint32_t near = (fine & 3) | (fine >> 6 & 12) | (fine >> 12 & 16);
     uint32_t rest = color & ~(0x010303U << rounded_bits);
-    return (rest * 0x9E3779B1 >> (32 - SLOT_BITS)) ^ near;
+    return (rest * GOLDEN_RATIO >> (32 - SLOT_BITS)) ^ near;
 }
 
 static inline const struct recipe *recipe_for(struct dither *dither, uint32_t color, uint32_t slot)
@@ -95,95 +126,137 @@ static inline const struct recipe *recipe_for(struct dither *dither, uint32_t co
     return recipe;
 }
 
-/* The middle of the cube, 2^bits a side, that holds the colour. Alpha becomes 0. */
-static inline uint32_t round_color(uint32_t color, int bits)
+/* The middle of the cube, 2^bits a side, that holds the colour, with another alpha. */
+static inline uint32_t round_color(uint32_t color, int bits, uint32_t alpha)
 {
     uint32_t dropped = ((1U << bits) - 1) * 0x010101;
     uint32_t middle = (1U << bits >> 1) * 0x010101;
-    return (color & ~dropped & 0xFFFFFF) | middle;
+    return with_alpha((color & ~dropped) | middle, alpha);
 }
 
-/* Up to STRIP pixels of a row, with those around them. At the canvas's edge a pixel is its own neighbour. */
+static inline int alpha_of(uint32_t color)
+{
+    return (int)pixel_alpha(color);
+}
+
+/*
+ * Up to STRIP pixels of a row, with those around them; at the canvas's edge a pixel is its own neighbour.
+ * Loops run over all STRIP, whatever is left there, because they then need no scalar tail.
+ */
 struct strip {
     int x, y, length;
     uint32_t row[STRIP + 2], above[STRIP], below[STRIP];
-    uint32_t colors[STRIP], slots[STRIP];
+    uint32_t colors[STRIP]; /* as they are looked up */
 };
 
-/* Returns whether every pixel is opaque (255), every pixel is clear (0), or neither. */
-static inline int strip_read(struct strip *strip, const struct image *image)
+static inline const uint8_t *screen_row(const struct screen *screen, const struct strip *strip)
 {
-    memcpy(&strip->row[1], image_at(image, strip->x, strip->y), (size_t)strip->length * 4);
-    memcpy(&strip->row[0], image_at(image, GREATER(strip->x - 1, 0), strip->y), 4);
-    int after = LESSER(strip->x + strip->length, image->width - 1);
-    memcpy(&strip->row[strip->length + 1], image_at(image, after, strip->y), 4);
-    uint32_t all = UINT32_MAX;
-    uint32_t any = 0;
-    for (int i = 1; i <= strip->length; i++) {
-        all &= strip->row[i];
-        any |= strip->row[i];
-    }
-    return all >> 24 == any >> 24 ? (int)(all >> 24) : 1;
+    return &screen->at[strip->y % STRIP][strip->x % STRIP];
+}
+
+static inline void read_row(uint32_t *row, const struct image *image, const struct strip *strip, int y)
+{
+    const uint8_t *pixels = image_at(image, strip->x, CLAMP(y, 0, image->height - 1));
+    if (strip->length == STRIP)
+        memcpy(row, pixels, STRIP * sizeof *row);
+    else
+        memcpy(row, pixels, (size_t)strip->length * sizeof *row);
 }
 
 /* Inside a flat run a colour stays exact: there the rounding could be seen, and saves nothing. */
 static inline void round_colors(const struct dither *dither, struct strip *strip)
 {
-    for (int i = 0; i < strip->length; i++) {
+    int bits = dither->rounded_bits;
+    for (int i = 0; i < STRIP; i++) {
         uint32_t color = strip->row[i + 1];
         bool flat = (strip->row[i] == color) & (strip->row[i + 2] == color);
-        strip->colors[i] = flat ? color | 0xFF000000 : round_color(color, dither->rounded_bits) | 0xFF000000;
+        strip->colors[i] =
+            flat ? round_color(color, 0, PIXEL_OPAQUE) : round_color(color, bits, PIXEL_OPAQUE);
     }
 }
 
-static inline void dither_alpha(const struct dither *dither, const struct image *image, struct strip *strip)
+static inline void dither_one_bit_alpha(const struct dither *dither, struct strip *restrict strip)
 {
-    size_t size = (size_t)strip->length * 4;
-    memcpy(strip->above, image_at(image, strip->x, GREATER(strip->y - 1, 0)), size);
-    memcpy(strip->below, image_at(image, strip->x, LESSER(strip->y + 1, image->height - 1)), size);
-    const uint8_t *thresholds = &dither->alpha_thresholds[strip->y % STRIP][strip->x % STRIP];
-    int steps = dither->alpha_steps;
-    int swing = dither->alpha_swing;
-    int step_size = (255 << 16) / steps + 1;
-    for (int i = 0; i < strip->length; i++) {
-        uint32_t color = strip->row[i + 1];
-        int across = abs((int)(strip->row[i] >> 24) - (int)(strip->row[i + 2] >> 24));
-        int down = abs((int)(strip->above[i] >> 24) - (int)(strip->below[i] >> 24));
-        int softness = GREATER(SHARP_CONTRAST - GREATER(across, down), 0);
-        int offset = 128 + (thresholds[i] - 128) * swing * softness / (256 * SHARP_CONTRAST);
-        int level = ((int)(color >> 24) * 257 * steps + offset * 256) >> 16;
-        uint32_t alpha = (uint32_t)(level * step_size) >> 16;
-        uint32_t coarse = alpha < FAINT_ALPHA ? round_color(color, 4) : round_color(color, 3);
-        strip->colors[i] = alpha == 255 ? strip->colors[i] : alpha ? coarse | alpha << 24 : 0;
+    const uint8_t *for_veils = screen_row(&dither->for_veils, strip);
+    const uint8_t *for_dust = screen_row(&dither->for_dust, strip);
+    for (int i = 0; i < STRIP; i++) {
+        int left = alpha_of(strip->row[i]), alpha = alpha_of(strip->row[i + 1]),
+            right = alpha_of(strip->row[i + 2]);
+        int above = alpha_of(strip->above[i]), below = alpha_of(strip->below[i]);
+        int contrast = GREATER(abs(left - right), abs(above - below));
+        int softness = CLAMP(OUTLINE_CONTRAST - contrast, 0, OUTLINE_FADE);
+        bool is_dust = abs(2 * alpha - left - right) + abs(2 * alpha - above - below) >= DUST_ROUGHNESS;
+        int veil_threshold = for_veils[i], dust_threshold = for_dust[i];
+        int threshold = is_dust ? dust_threshold : veil_threshold;
+        bool shows = (alpha - 128) * OUTLINE_FADE >= (threshold - 128) * softness;
+        bool is_speck = is_dust & (softness > 0) & (alpha <= SPECK_ALPHA);
+        uint32_t color = strip->colors[i];
+        color = is_speck ? round_color(color, 3, SPECK_MARK) : color;
+        strip->colors[i] = shows ? color : 0;
     }
+}
+
+/* The fainter a colour, the less its rounding shows. */
+static inline void dither_alpha_levels(const struct dither *dither, struct strip *restrict strip)
+{
+    const uint8_t *thresholds = screen_row(&dither->for_veils, strip);
+    uint32_t steps = (uint32_t)dither->alpha_steps;
+    uint32_t step_size = (PIXEL_OPAQUE << 16) / steps + 1;
+    for (int i = 0; i < STRIP; i++) {
+        uint32_t color = strip->row[i + 1];
+        uint32_t level = (pixel_alpha(color) * 257 * steps + thresholds[i] * 256U) >> 16;
+        uint32_t alpha = level * step_size >> 16;
+        uint32_t opaque = strip->colors[i];
+        color = alpha < FAINT_ALPHA ? round_color(color, 4, alpha) : round_color(color, 3, alpha);
+        color = alpha == PIXEL_OPAQUE ? opaque : color;
+        strip->colors[i] = alpha ? color : 0;
+    }
+}
+
+static inline void look_up(struct dither *dither, const struct strip *strip, uint8_t *indices)
+{
+    uint32_t slots[STRIP], found[STRIP] = { 0 };
+    for (int i = 0; i < STRIP; i++)
+        slots[i] = slot_of(strip->colors[i], dither->rounded_bits);
+    for (int i = 0, length = strip->length; i < length; i++)
+        found[i] = recipe_for(dither, strip->colors[i], slots[i])->mix;
+    const uint8_t *thresholds = screen_row(&dither->for_color, strip);
+    uint8_t chosen[STRIP];
+    for (int i = 0; i < STRIP; i++)
+        chosen[i] = (uint8_t)((uint8_t)(found[i] >> 16) > thresholds[i] ? found[i] >> 8 : found[i]);
+    memcpy(indices, chosen, (size_t)strip->length);
 }
 
 VECTORISED static void map_strip(struct dither *dither, const struct image *image, struct strip *strip,
-                                 uint8_t *restrict indices)
+                                 uint8_t *indices)
 {
-    int alpha = strip_read(strip, image);
-    if (alpha == 0) {
+    read_row(strip->row + 1, image, strip, strip->y);
+    uint32_t all = UINT32_MAX, any = 0;
+    for (int i = 1; i <= strip->length; i++) {
+        all &= strip->row[i];
+        any |= strip->row[i];
+    }
+    if (alpha_of(any) == 0) {
         memset(indices, PALETTE_CLEAR, (size_t)strip->length);
         return;
     }
+    int after = LESSER(strip->x + strip->length, image->width - 1);
+    strip->row[0] = pixel_load(image_at(image, GREATER(strip->x - 1, 0), strip->y), 0);
+    strip->row[strip->length + 1] = pixel_load(image_at(image, after, strip->y), 0);
     round_colors(dither, strip);
-    if (alpha != 255)
-        dither_alpha(dither, image, strip);
-    for (int i = 0; i < strip->length; i++)
-        strip->slots[i] = slot_of(strip->colors[i], dither->rounded_bits);
-    const uint8_t *thresholds = &dither->color_thresholds[strip->y % STRIP][strip->x % STRIP];
-    struct recipe recipes[STRIP];
-    for (int i = 0; i < strip->length; i++)
-        recipes[i] = *recipe_for(dither, strip->colors[i], strip->slots[i]);
-    for (int i = 0; i < strip->length; i++) {
-        struct recipe recipe = recipes[i];
-        indices[i] = recipe.share > thresholds[i] ? recipe.partner : recipe.nearest;
+    if (alpha_of(all) < PIXEL_OPAQUE && dither->alpha_steps > 1) {
+        dither_alpha_levels(dither, strip);
+    } else if (alpha_of(all) < PIXEL_OPAQUE) {
+        read_row(strip->above, image, strip, strip->y - 1);
+        read_row(strip->below, image, strip, strip->y + 1);
+        dither_one_bit_alpha(dither, strip);
     }
+    look_up(dither, strip, indices);
 }
 
 void dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices)
 {
-    struct strip strip;
+    struct strip strip = { 0 };
     for (strip.y = area.y; strip.y < area.y + area.height; strip.y++) {
         for (strip.x = area.x; strip.x < area.x + area.width; strip.x += STRIP) {
             strip.length = LESSER(area.x + area.width - strip.x, STRIP);
@@ -195,15 +268,15 @@ void dither_map(struct dither *dither, const struct image *image, struct rect ar
 
 bool dither_is_at_a_loss(struct dither *dither, const struct image *image)
 {
-    int strange = 0;
+    uint32_t strange = 0;
     for (uint32_t probe = 0; probe < PROBES; probe++) {
-        int x = (int)((uint64_t)(probe * 0x9E3779B1) * (uint64_t)image->width >> 32);
+        int x = (int)((uint64_t)(probe * GOLDEN_RATIO) * (uint64_t)image->width >> 32);
         int y = (int)(probe * (uint32_t)image->height / PROBES);
-        uint32_t color = rgba_read(image_at(image, x, y)).packed;
-        if (color >> 24 < FAINT_ALPHA)
+        uint32_t color = pixel_load(image_at(image, x, y), 0);
+        if (alpha_of(color) < FAINT_ALPHA)
             continue;
-        color = round_color(color, dither->rounded_bits) | 0xFF000000;
-        strange += recipe_for(dither, color, slot_of(color, dither->rounded_bits))->strange;
+        color = round_color(color, dither->rounded_bits, PIXEL_OPAQUE);
+        strange += recipe_for(dither, color, slot_of(color, dither->rounded_bits))->mix >> 24;
     }
     return strange > MOST_STRANGE_PROBES;
 }

@@ -33,7 +33,7 @@ struct heading {
 };
 
 struct workspace {
-    struct planes planes;
+    struct gif_planes planes;
     struct lzw *lzw;
     uint8_t *columns; /* one for each column of the canvas */
 };
@@ -65,7 +65,7 @@ static struct workspace *workspace_of(struct encoding *encoding)
 {
     if (!encoding->scratch) {
         struct workspace *workspace = encoding->scratch = ARENA_NEW(encoding->arena, struct workspace);
-        planes_init(&workspace->planes, encoding);
+        gif_planes_init(&workspace->planes, encoding);
         workspace->lzw = lzw_new(encoding->arena);
         workspace->columns = arena_alloc(encoding->arena, (size_t)encoding->clip.width);
     }
@@ -126,8 +126,8 @@ static struct rect rect_union(struct rect a, struct rect b)
 
 /* Leaves the indices to paint in the spare plane. `before` and `after` may be NULL. */
 static struct heading choose_paint(struct workspace *workspace, const struct clip *clip,
-                                   const struct plane *before, const struct plane *now,
-                                   const struct plane *after)
+                                   const struct gif_plane *before, const struct gif_plane *now,
+                                   const struct gif_plane *after)
 {
     uint8_t *paint = workspace->planes.spare;
     size_t size = (size_t)clip->width * (size_t)clip->height;
@@ -152,7 +152,7 @@ static struct heading choose_paint(struct workspace *workspace, const struct cli
 }
 
 static void append_image(struct workspace *workspace, int canvas_width, struct rect area,
-                         const struct plane *plane, struct buffer *piece)
+                         const struct gif_plane *plane, struct buffer *piece)
 {
     int bits = index_bits(&plane->palette);
     uint8_t descriptor[] = { ',',
@@ -181,14 +181,14 @@ static bool gif_frame(struct encoding *encoding, int index, struct buffer *piece
 {
     const struct clip *clip = &encoding->clip;
     struct workspace *workspace = workspace_of(encoding);
-    const struct plane *before = NULL, *after = NULL;
-    if (index > 0 && !(before = planes_get(&workspace->planes, encoding, index - 1, error)))
+    const struct gif_plane *before = NULL, *after = NULL;
+    if (index > 0 && !(before = gif_planes_get(&workspace->planes, encoding, index - 1, error)))
         return false;
-    const struct plane *now = planes_get(&workspace->planes, encoding, index, error);
+    const struct gif_plane *now = gif_planes_get(&workspace->planes, encoding, index, error);
     if (!now)
         return false;
     if (may_lose_pixels_after(clip, index) &&
-        !(after = planes_get(&workspace->planes, encoding, index + 1, error)))
+        !(after = gif_planes_get(&workspace->planes, encoding, index + 1, error)))
         return false;
 
     struct heading heading = choose_paint(workspace, clip, before, now, after);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void planes_init(struct planes *planes, const struct encoding *encoding)
+void gif_planes_init(struct gif_planes *planes, const struct encoding *encoding)
 {
     const struct clip *clip = &encoding->clip;
     size_t size = (size_t)clip->width * (size_t)clip->height;
@@ -12,7 +12,7 @@ void planes_init(struct planes *planes, const struct encoding *encoding)
         dither_new(encoding->arena, (const struct palette *)encoding->plan.data, clip->fidelity.quality);
     planes->spare = arena_alloc(encoding->arena, size);
     for (int i = 0; i < LESSER(clip->frame_count + 1, FRAMES_KEPT); i++)
-        planes->recent[i] = (struct plane){ .index = -1, .indices = arena_alloc(encoding->arena, size) };
+        planes->recent[i] = (struct gif_plane){ .index = -1, .indices = arena_alloc(encoding->arena, size) };
 }
 
 static struct rect whole(const struct image *frame)
@@ -20,7 +20,7 @@ static struct rect whole(const struct image *frame)
     return (struct rect){ 0, 0, frame->width, frame->height };
 }
 
-static void map_with_own_palette(struct plane *plane, const struct image *frame, struct fidelity fidelity)
+static void map_with_own_palette(struct gif_plane *plane, const struct image *frame, struct fidelity fidelity)
 {
     struct arena *arena = arena_new();
     palette_of_image(frame, fidelity.colors, GIF_ALPHA_LEVELS, &plane->palette);
@@ -38,13 +38,13 @@ static void map_again(struct dither *dither, const struct image *frame, struct r
                    indices + (size_t)y * frame->width + left);
 }
 
-const struct plane *planes_get(struct planes *planes, struct encoding *encoding, int index,
-                               struct error *error)
+const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
+                                       struct error *error)
 {
-    struct plane *plane = &planes->recent[index % FRAMES_KEPT];
+    struct gif_plane *plane = &planes->recent[index % FRAMES_KEPT];
     if (plane->index == index)
         return plane;
-    const struct plane *before = &planes->recent[(index + FRAMES_KEPT - 1) % FRAMES_KEPT];
+    const struct gif_plane *before = &planes->recent[(index + FRAMES_KEPT - 1) % FRAMES_KEPT];
     const struct image *frame_before = NULL;
     if (index > 0 && before->index == index - 1 && !before->has_own_palette &&
         !(frame_before = encoding->frames->get(encoding->frames, index - 1, error)))

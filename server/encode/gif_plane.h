@@ -5,7 +5,7 @@
 
 enum { GIF_ALPHA_LEVELS = 2 };
 
-struct plane {
+struct gif_plane {
     int index; /* of the frame; -1 for none */
     uint8_t *indices;
     /* The clip's palette, unless the frame shows colours that the sampled frames did not. */
@@ -13,18 +13,18 @@ struct plane {
     bool has_own_palette;
 };
 
-struct planes {
+struct gif_planes {
     struct dither *dither;
-    struct plane recent[FRAMES_KEPT];
+    struct gif_plane recent[FRAMES_KEPT];
     uint8_t *spare; /* room for one more plane's indices */
 };
 
 /* The encoding's plan is its `struct palette`. */
-void planes_init(struct planes *planes, const struct encoding *encoding);
+void gif_planes_init(struct gif_planes *planes, const struct encoding *encoding);
 
 /*
  * The frame after the last is the first. Neighbouring planes, up to FRAMES_KEPT, are valid together, and are
  * cheapest in rising order. NULL on failure.
  */
-const struct plane *planes_get(struct planes *planes, struct encoding *encoding, int index,
-                               struct error *error);
+const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
+                                       struct error *error);

@@ -1,16 +1,13 @@
 #include "encode/palette_census.h"
 
-enum {
-    GOLDEN_RATIO = (int)0x9E3779B1, /* of 2^32; multiplying by it scatters bits */
-    MOST_EXTRA_EFFORT = 16,         /* times as many pixels, on a picture that is mostly flat */
-};
+enum { MOST_EXTRA_EFFORT = 16 }; /* times as many pixels, on a picture that is mostly flat */
 
-static struct tally *find_tally(struct census *census, union rgba color)
+static struct tally *find_tally(struct census *census, uint32_t color)
 {
-    uint32_t slot = color.packed * GOLDEN_RATIO >> (32 - CENSUS_SLOT_BITS);
+    uint32_t slot = color * GOLDEN_RATIO >> (32 - CENSUS_SLOT_BITS);
     for (; census->slots[slot]; slot = (slot + 1) % COUNT_OF(census->slots)) {
         struct tally *tally = &census->tallies[census->slots[slot] - 1];
-        if (tally->color.packed == color.packed)
+        if (tally->color == color)
             return tally;
     }
     if (census->count == CENSUS_MOST)
@@ -24,17 +21,17 @@ struct counts {
     double all, unfamiliar;
 };
 
-static void count(struct census *census, union rgba color, size_t pixels, struct counts *counts)
+static void count(struct census *census, uint32_t color, size_t pixels, struct counts *counts)
 {
     /* Rounding leans upward, because dithering shows some of the faint pixels. */
-    int steps = census->alpha_levels - 1;
-    color.channels[3] = (uint8_t)((color.channels[3] * steps + 255 * 2 / 3) / 255 * 255 / steps);
-    struct tally *tally = color.channels[3] ? find_tally(census, color) : NULL;
+    uint32_t steps = (uint32_t)census->alpha_levels - 1;
+    uint32_t level = (pixel_alpha(color) * steps + PIXEL_OPAQUE * 2 / 3) / PIXEL_OPAQUE;
+    struct tally *tally = level ? find_tally(census, with_alpha(color, level * PIXEL_OPAQUE / steps)) : NULL;
     if (!tally)
         return;
     tally->pixels += (float)pixels;
-    const uint8_t *channels = color.channels;
-    uint8_t *seen = &census->first_seen[(channels[0] >> 4) << 8 | (channels[1] >> 4) << 4 | channels[2] >> 4];
+    uint32_t region = (pixel_red(color) >> 4) << 8 | (pixel_green(color) >> 4) << 4 | pixel_blue(color) >> 4;
+    uint8_t *seen = &census->first_seen[region];
     if (!*seen)
         *seen = (uint8_t)census->pictures;
     counts->all += (double)pixels;
@@ -47,9 +44,9 @@ static size_t count_every_pixel(struct census *census, const uint8_t *pixels, si
 {
     size_t at = 0;
     while (at < total && census->count < PALETTE_MOST) {
-        union rgba color = rgba_read(pixels + at * 4);
+        uint32_t color = pixel_load(pixels, at);
         size_t start = at++;
-        while (at < total && rgba_read(pixels + at * 4).packed == color.packed)
+        while (at < total && pixel_load(pixels, at) == color)
             at++;
         count(census, color, at - start, counts);
     }
@@ -62,7 +59,7 @@ static size_t choose_stride(const uint8_t *pixels, size_t total, size_t samples)
     size_t stride = total / samples | 1;
     size_t changes = samples / MOST_EXTRA_EFFORT;
     for (size_t at = stride; at < total; at += stride)
-        changes += rgba_read(pixels + at * 4).packed != rgba_read(pixels + (at - stride) * 4).packed;
+        changes += pixel_load(pixels, at) != pixel_load(pixels, at - stride);
     return GREATER(stride * LESSER(changes, samples) / samples, 1);
 }
 
@@ -76,8 +73,7 @@ double census_add(struct census *census, const struct image *image, int samples)
     for (size_t at = count_every_pixel(census, image->pixels, total, &counts); at + stride <= total;
          at += stride) {
         jitter += GOLDEN_RATIO;
-        count(census, rgba_read(image->pixels + (at + ((uint64_t)jitter * stride >> 32)) * 4), stride,
-              &counts);
+        count(census, pixel_load(image->pixels, at + ((uint64_t)jitter * stride >> 32)), stride, &counts);
     }
     return counts.all > 0 ? counts.unfamiliar / counts.all : 0;
 }

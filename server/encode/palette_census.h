@@ -6,7 +6,7 @@
 enum { CENSUS_MOST = 65535, CENSUS_SLOT_BITS = 17, CENSUS_REGIONS = 16 * 16 * 16 };
 
 struct tally {
-    union rgba color;
+    uint32_t color;
     float pixels;
 };
 

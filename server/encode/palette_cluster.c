@@ -42,7 +42,7 @@ static double moments_spread(const struct moments *moments, int axis)
     return moments->squares[axis] - moments->sum[axis] * moments->sum[axis] / moments->pixels;
 }
 
-static union rgba moments_color(const struct moments *moments)
+static uint32_t moments_color(const struct moments *moments)
 {
     if (moments->commonest.pixels > DOMINANT_SHARE * moments->pixels)
         return moments->commonest.color;
@@ -90,9 +90,9 @@ static struct group group_split(struct group *group)
     return above;
 }
 
-static void set_entry(struct palette *palette, int entry, union rgba color)
+static void set_entry(struct palette *palette, int entry, uint32_t color)
 {
-    memcpy(palette->entries[entry], &color, sizeof color);
+    pixel_store(palette->entries[entry], 0, color);
 }
 
 /* Opaque and translucent colours start apart, so that there is an opaque entry for every opaque pixel. */
@@ -100,7 +100,7 @@ static void split_into_entries(struct point *points, int count, int colors, stru
 {
     struct group groups[PALETTE_MOST];
     int group_count = 0;
-    int translucent = partition(points, count, 3, spot_of((union rgba){ .channels[3] = 255 }).at[3]);
+    int translucent = partition(points, count, 3, spot_of(with_alpha(0, PIXEL_OPAQUE)).at[3]);
     if (translucent < count)
         groups[group_count++] = group_of(points + translucent, count - translucent);
     if (translucent > 0 && group_count < colors - 1)
@@ -116,7 +116,7 @@ static void split_into_entries(struct point *points, int count, int colors, stru
     for (int i = 0; i < group_count; i++)
         set_entry(palette, palette->count++, moments_color(&groups[i].moments));
     if (translucent == count && palette->count < colors)
-        set_entry(palette, palette->count++, (union rgba){ .channels[3] = 255 });
+        set_entry(palette, palette->count++, with_alpha(0, PIXEL_OPAQUE));
 }
 
 /* Moves each entry to the middle of the colours that it serves, and notes how well it served them. */
@@ -130,7 +130,7 @@ static void refine(const struct point *points, int count, struct palette *palett
     palette->worst_error = 0;
     for (const struct point *point = points; point < points + count; point++) {
         float distance;
-        int entry = palette_space_nearest(&space, point->spot, rgba_is_opaque(point->tally.color), &distance);
+        int entry = palette_space_nearest(&space, point->spot, among_for(point->tally.color), &distance);
         moments_add(&served[entry], point);
         error += distance * point->tally.pixels;
         inexact_pixels += distance > 0 ? point->tally.pixels : 0;
@@ -140,9 +140,9 @@ static void refine(const struct point *points, int count, struct palette *palett
     for (int entry = PALETTE_CLEAR + 1; entry < palette->count; entry++) {
         if (served[entry].pixels == 0)
             continue;
-        union rgba color = moments_color(&served[entry]);
-        if (palette->entries[entry][3] == 255)
-            color.channels[3] = 255;
+        uint32_t color = moments_color(&served[entry]);
+        if (palette->entries[entry][3] == PIXEL_OPAQUE)
+            color = with_alpha(color, PIXEL_OPAQUE);
         set_entry(palette, entry, color);
     }
 }
@@ -169,6 +169,6 @@ void palette_cluster(struct arena *arena, const struct census *census, int color
         refine(points, census->count, palette);
     qsort(palette->entries, (size_t)palette->count, sizeof palette->entries[0], compare_entries);
     while (palette->translucent_count < palette->count &&
-           palette->entries[palette->translucent_count][3] < 255)
+           palette->entries[palette->translucent_count][3] < PIXEL_OPAQUE)
         palette->translucent_count++;
 }

@@ -7,13 +7,15 @@ enum { LANES = 8, INDEX_MASK = PALETTE_MOST - 1 };
 /* The squares are 3, 4 and 2 ninths; alpha's follows from the average over two pages. */
 static const float axis_scale[SPOT_AXES] = { 0.57735F, 0.66667F, 0.47140F, 0.5F };
 static const float BARRED = 1e9F;
+static const float FEW_APART = 14; /* the least distance */
 
-struct spot spot_of(union rgba color)
+struct spot spot_of(uint32_t color)
 {
-    float alpha = color.channels[3];
+    float alpha = (float)pixel_alpha(color);
+    uint32_t channels[] = { pixel_red(color), pixel_green(color), pixel_blue(color) };
     struct spot spot = { .at[3] = alpha * axis_scale[3] };
     for (int axis = 0; axis < 3; axis++)
-        spot.at[axis] = (color.channels[axis] * (1 / 255.F) - 0.5F) * alpha * axis_scale[axis];
+        spot.at[axis] = (channels[axis] * (1 / 255.F) - 0.5F) * alpha * axis_scale[axis];
     return spot;
 }
 
@@ -22,26 +24,33 @@ static uint8_t to_byte(float value)
     return (uint8_t)lrintf(CLAMP(value, 0, 255));
 }
 
-union rgba spot_color(struct spot spot)
+uint32_t spot_color(struct spot spot)
 {
     float alpha = fmaxf(spot.at[3] / axis_scale[3], 1);
-    union rgba color = { .channels[3] = to_byte(alpha) };
+    uint8_t channels[4] = { [3] = to_byte(alpha) };
     for (int axis = 0; axis < 3; axis++)
-        color.channels[axis] = to_byte((spot.at[axis] / (alpha * axis_scale[axis]) + 0.5F) * 255);
-    return color;
+        channels[axis] = to_byte((spot.at[axis] / (alpha * axis_scale[axis]) + 0.5F) * 255);
+    return pixel_load(channels, 0);
 }
 
 void palette_space_init(struct palette_space *space, const struct palette *palette)
 {
     space->count = (palette->count + LANES - 1) / LANES * LANES;
     for (int entry = 0; entry < space->count; entry++) {
-        union rgba color = rgba_read(palette->entries[entry]);
+        uint32_t color = pixel_load(palette->entries[entry], 0);
         struct spot spot = spot_of(color);
         for (int axis = 0; axis < SPOT_AXES; axis++)
             space->at[axis][entry] = spot.at[axis];
         bool used = entry < palette->count;
-        space->penalty[0][entry] = used ? 0 : BARRED;
-        space->penalty[1][entry] = used && rgba_is_opaque(color) ? 0 : BARRED;
+        space->penalty[AMONG_ALL][entry] = used ? 0 : BARRED;
+        space->penalty[AMONG_OPAQUE][entry] = used && among_for(color) == AMONG_OPAQUE ? 0 : BARRED;
+        space->penalty[AMONG_FEW][entry] = BARRED;
+    }
+    for (int entry = palette->translucent_count; entry < palette->count; entry++) {
+        float distance;
+        palette_space_nearest(space, spot_of(pixel_load(palette->entries[entry], 0)), AMONG_FEW, &distance);
+        if (distance > FEW_APART * FEW_APART)
+            space->penalty[AMONG_FEW][entry] = space->penalty[AMONG_OPAQUE][entry];
     }
 }
 
@@ -56,10 +65,10 @@ static inline int32_t rank(float score, int entry)
     return ((union ranking){ .score = score }.bits & ~INDEX_MASK) | entry;
 }
 
-VECTORISED int palette_space_nearest(const struct palette_space *space, struct spot spot, bool opaque,
+VECTORISED int palette_space_nearest(const struct palette_space *space, struct spot spot, enum among among,
                                      float *distance)
 {
-    const float *penalty = space->penalty[opaque];
+    const float *penalty = space->penalty[among];
     int32_t best = INT32_MAX;
     for (int entry = 0; entry < (space->count & -LANES); entry++) {
         float sum = penalty[entry];
@@ -93,10 +102,10 @@ static inline float pull_towards(const struct palette_space *space, int entry, s
     return GREATER(pull, 0);
 }
 
-VECTORISED int palette_space_partner(const struct palette_space *space, struct spot spot, bool opaque,
-                                     int nearest, float noise_cost, float *share)
+VECTORISED int palette_space_partner(const struct palette_space *space, struct spot spot, int nearest,
+                                     float noise_cost, float *share)
 {
-    const float *penalty = space->penalty[opaque];
+    const float *penalty = space->penalty[AMONG_OPAQUE];
     struct spot from;
     struct spot miss;
     for (int axis = 0; axis < SPOT_AXES; axis++) {

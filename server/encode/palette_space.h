@@ -5,8 +5,7 @@
 #pragma once
 
 #include "encode/palette.h"
-
-#include <string.h>
+#include "encode/pixel.h"
 
 enum { SPOT_AXES = 4 };
 
@@ -14,45 +13,43 @@ struct spot {
     float at[SPOT_AXES];
 };
 
-/* A pixel as one number. */
-union rgba {
-    uint8_t channels[4];
-    uint32_t packed;
-};
+/* Of 2^32. Multiplying by it scatters a number's bits; adding it steps evenly through the range. */
+static const uint32_t GOLDEN_RATIO = 0x9E3779B1;
 
-static inline union rgba rgba_read(const uint8_t *pixel)
+static inline uint32_t with_alpha(uint32_t color, uint32_t alpha)
 {
-    union rgba color;
-    memcpy(&color, pixel, sizeof color);
-    return color;
+    return (color & 0xFFFFFF) | alpha << 24;
 }
 
-static inline bool rgba_is_opaque(union rgba color)
-{
-    return color.channels[3] == 255;
-}
-
-struct spot spot_of(union rgba color);
+struct spot spot_of(uint32_t color);
 
 /* The colour at `spot`, with alpha at least 1. */
-union rgba spot_color(struct spot spot);
+uint32_t spot_color(struct spot spot);
+
+/* Which entries a search may return. */
+enum among { AMONG_ALL, AMONG_OPAQUE, AMONG_FEW /* opaque, and spaced well apart */, AMONG_COUNT };
+
+static inline enum among among_for(uint32_t color)
+{
+    return pixel_alpha(color) == PIXEL_OPAQUE ? AMONG_OPAQUE : AMONG_ALL;
+}
 
 /* A palette's entries, laid out for vector searches. */
 struct palette_space {
     int count; /* rounded up to whole vectors */
     float at[SPOT_AXES][PALETTE_MOST];
-    /* Added to distances, to keep opaque colours ([1]) off translucent entries and all off unused ones. */
-    float penalty[2][PALETTE_MOST];
+    float penalty[AMONG_COUNT][PALETTE_MOST]; /* added to distances, to rule entries out */
 };
 
 void palette_space_init(struct palette_space *space, const struct palette *palette);
 
 /* The nearest entry, and its squared distance. */
-int palette_space_nearest(const struct palette_space *space, struct spot spot, bool opaque, float *distance);
+int palette_space_nearest(const struct palette_space *space, struct spot spot, enum among among,
+                          float *distance);
 
 /*
- * The entry that best mixes with `nearest` to give `spot`, and its share of the mix, 0 to 1/2. The noise of
- * the mix counts against it with weight `noise_cost`, from 0 to below 1.
+ * The opaque entry that best mixes with `nearest` to give `spot`, and its share of the mix, 0 to 1/2. The
+ * noise of the mix counts against it with weight `noise_cost`, from 0 to below 1.
  */
-int palette_space_partner(const struct palette_space *space, struct spot spot, bool opaque, int nearest,
-                          float noise_cost, float *share);
+int palette_space_partner(const struct palette_space *space, struct spot spot, int nearest, float noise_cost,
+                          float *share);
