@@ -100,18 +100,18 @@ static void a_flat_background_stays_exact_beside_many_colors(void **trial_pointe
 
 static double banding(struct trial *trial, int quality)
 {
-    run(trial, grey_ramp, 6, ONE_BIT, quality);
+    run(trial, grey_ramp, 5, ONE_BIT, quality);
     double worst = 0;
     for (int x = 16; x < SIDE - 24; x++)
         worst = fmax(worst, fabs(block_bias(trial, x, 8, pixel_green)));
     return worst;
 }
 
-/* The five greys are 51 apart, and colours within 4 of one are left undithered. */
+/* The four greys are 64 apart, and colours within 5 of one are left undithered. */
 static void dithering_removes_bands_as_quality_rises(void **trial_pointer)
 {
-    assert_true(banding(*trial_pointer, 100) < 6);
-    assert_true(banding(*trial_pointer, 1) > 12);
+    assert_true(banding(*trial_pointer, 100) < 8);
+    assert_true(banding(*trial_pointer, 1) > 20);
 }
 
 static void translucent_entries_come_first_and_follow_alpha(void **trial_pointer)
