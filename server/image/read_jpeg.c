@@ -1,5 +1,6 @@
 #include "image/decoder.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -145,6 +146,28 @@ static bool open_jpeg(struct arena *arena, struct source *source, struct error *
     return opened;
 }
 
+/*
+ * libjpeg shrinks by averaging boxes of pixels, which lets fine patterns through as moire. Weighting the
+ * frequencies through the luma's quantisation table costs nothing and takes most of that away. The weights
+ * are a least-squares fit of "shrink, then Lanczos by 2.3" to Lanczos alone.
+ */
+static void suppress_moire(j_decompress_ptr jpeg)
+{
+    static const float half[DCTSIZE] = { 1, 1.01f, 1.14f, 1.6f },
+                       quarter[DCTSIZE] = { 1, 1.19f, 0, 0, 0, 0.09f };
+    jpeg_calc_output_dimensions(jpeg);
+    const jpeg_component_info *luma = jpeg->comp_info;
+    int size = luma->DCT_scaled_size, slot = luma->quant_tbl_no;
+    const float *weights = size == DCTSIZE / 2 ? half : size == DCTSIZE / 4 ? quarter : NULL;
+    JQUANT_TBL *table = slot < NUM_QUANT_TBLS ? jpeg->quant_tbl_ptrs[slot] : NULL;
+    for (int c = 1; c < jpeg->num_components; c++)
+        if (luma[c].quant_tbl_no == slot && luma[c].DCT_scaled_size != size)
+            return;
+    for (int i = 0; i < DCTSIZE2 && weights && table; i++)
+        table->quantval[i] =
+            (UINT16)lroundf(table->quantval[i] * weights[i / DCTSIZE] * weights[i % DCTSIZE]);
+}
+
 static void send_rows(j_decompress_ptr jpeg, const struct decoding *decoding)
 {
     size_t size = row_size(ROWS_RGBA8, (int)jpeg->output_width);
@@ -167,6 +190,7 @@ static bool read_pixels(struct reader *reader, const struct decoding *decoding)
     jpeg->out_color_space = reader->source->layout == ROWS_CMYK8 ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg->scale_num = 1;
     jpeg->scale_denom = decoding->shrink;
+    suppress_moire(jpeg);
     jpeg_start_decompress(jpeg);
     send_rows(jpeg, decoding);
     jpeg_finish_decompress(jpeg);

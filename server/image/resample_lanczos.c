@@ -264,7 +264,8 @@ static zimg_filter_graph *build_graph(struct arena *arena, struct lanczos *lancz
     zimg_graph_builder_params_default(&params, ZIMG_API_VERSION);
     params.resample_filter = ZIMG_RESIZE_LANCZOS;
     params.filter_param_a = LOBES;
-    params.cpu_type = ZIMG_CPU_AUTO_64B;
+    /* No AVX-512: in zimg 3.0 it gets every 32nd column wrong in reductions by a little over 2. */
+    params.cpu_type = ZIMG_CPU_AUTO;
     zimg_filter_graph *graph = zimg_filter_graph_build(&in, &out, &params);
     arena_defer(arena, free_graph, graph);
     size_t size;
