@@ -9,10 +9,11 @@ layout(binding = 1) uniform sampler2D source;
 layout(binding = 2) uniform sampler2D outline;
 uniform vec2 lane;
 uniform float fold, anchor;
-uniform float shadow_strength;
+uniform float shadow_strength, crumple;
 
 // A point of the flap.
 struct Spot {
+    vec2 place; // where it lay
     vec4 print;
     float cover;     // of the pixel, by the flap's outline
     float depth;     // inside the outline, exact only near it
@@ -40,6 +41,17 @@ vec2 straight_edge(vec2 place)
     return vec2(edge.x, edge.y * edge.y);
 }
 
+// Paper that is forced round a curve gives way in long creases, which lie nearly square to the track. Each is
+// a step in the slope, and they are deepest at the flap's edges.
+float creases(vec2 flat_track, float inland, float sharpness)
+{
+    const vec2 FREQUENCY = vec2(24.0, 4.2);
+    vec2 noise = faceted_noise2(flat_track * FREQUENCY, 0u) - 0.5;
+    float softness = max(0.03, 0.8 * FREQUENCY.x * pixel / sharpness);
+    float kink = clamp(noise.y / softness, -1.0, 1.0) * max(0.5 - 1.6 * abs(noise.y), 0.0);
+    return 0.34 * noise.x + kink * (0.3 + 0.3 * ramp(OUTLINE_REACH, 0.0, inland));
+}
+
 // `flat_track` is where the point lay. `squeeze` is how fast that changes as the viewer's eye moves along the
 // track, and `steepness` how fast the height does.
 Spot spot_at(vec2 flat_track, float squeeze, float steepness)
@@ -52,6 +64,7 @@ Spot spot_at(vec2 flat_track, float squeeze, float steepness)
     float stretch = sqrt(mix(1.0 + slant * slant, squeeze * squeeze, lengthwise));
 
     Spot spot;
+    spot.place = place;
     spot.print = read_flat(source, place);
     spot.depth = min(depths.x, straight.x);
     spot.inland = min(depths.y, straight.x);
@@ -60,10 +73,10 @@ Spot spot_at(vec2 flat_track, float squeeze, float steepness)
     spot.thin = texel.b;
 
     Paper paper = paper_at(place);
-    vec2 creases = faceted_noise2(flat_track * vec2(38.0, 6.5), 0u) - 0.5;
     float sharpness = 1.0 / max(squeeze, 1.0);
-    spot.grain = sharpness * ((0.4 + 0.8 * spot.thin) * paper.tooth + (0.1 + 0.5 * spot.thin) * paper.felt);
-    spot.relief = 0.3 * creases.x + 0.4 * spot.grain + 0.06 * paper.cloud;
+    spot.grain = sharpness * ((0.5 + 0.7 * spot.thin) * paper.tooth + (0.12 + 0.5 * spot.thin) * paper.felt);
+    spot.relief =
+        crumple * creases(flat_track, spot.inland, sharpness) + 0.4 * spot.grain + 0.08 * paper.cloud;
     return spot;
 }
 
@@ -111,9 +124,9 @@ vec3 front_color(Spot spot, vec2 normal, float openness, float height)
     gloss *= gloss;
     gloss *= gloss;
     vec3 color = spot.print.rgb * light;
-    color += (spot.print.a - color) * (0.03 + 0.1 * gloss * gloss) * openness * lifted;
+    color += (spot.print.a - color) * (0.015 + 0.08 * gloss * gloss) * openness * lifted;
 
-    float core = 0.002 + 0.005 * spot.thin * spot.thin + 0.002 * spot.grain;
-    vec3 edge = bare_paper(spot.print) * min((0.6 + 0.38 * light) * (1.0 + 0.25 * spot.grain), 1.0);
+    float core = 0.002 + 0.005 * spot.thin * spot.thin;
+    vec3 edge = bare_paper(spot.print) * (0.6 + 0.37 * light);
     return mix(color, edge, lifted * edging(spot, core));
 }

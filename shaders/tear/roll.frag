@@ -12,6 +12,7 @@ uniform vec3 cone, ripple;
 out vec4 color;
 
 const uint UPPER_LAYERS = 0xaaaaaaaau;
+const float DENT_DEPTH = 0.04;
 const float OPAQUE = 0.998;
 
 float wave(vec3 form, float position)
@@ -39,10 +40,13 @@ void main()
 {
     vec2 track = track_of(place_of_pixel(gl_FragCoord.xy));
     float scale = 1.0 + wave(cone, track.y) + wave(ripple, track.y);
+    float dent = DENT_DEPTH * crumple * (faceted_noise2(vec2(track.y * 13.0, anchor * 4.0), 1u).x - 0.5);
     float ground_light = 1.0 - shadow_at(track);
     float openness = 1.0;
     color = vec4(0.0);
 
+    // The paper joins the lowest layer at the fold, so that layer has no front half.
+    uint absent = grounded_layer == 0 && fold - track.x <= 0.0 ? 1u : 0u;
     uint pending = layers;
     do {
         bool is_upper = (pending & UPPER_LAYERS) != 0u;
@@ -52,7 +56,7 @@ void main()
         float radius = outer_radius - 0.5 * gap * float(index);
         float start = outer_start + 0.5 * PI * float(index) * (outer_radius + radius + 0.5 * gap);
 
-        float offset = (track.x - fold) / scale + (is_upper ? 0.5 * gap : 0.0);
+        float offset = (track.x - fold) / (scale + dent) + (is_upper ? 0.5 * gap : 0.0);
         float clearance = (radius - abs(offset)) * scale;
         float x = clamp(offset / radius, -1.0, 1.0);
         vec2 normal = vec2(side * x, sqrt(1.0 - x * x));
@@ -65,7 +69,7 @@ void main()
         // A lower half gives way at the silhouette that it shares with an upper one, or it would darken it.
         bool is_grounded = index == grounded_layer;
         float cover = spot.cover * saturate(clearance / pixel + (is_upper ? 0.5 : 0.0));
-        cover = is_grounded && fold - track.x <= 0.0 ? 0.0 : cover;
+        cover = bit == absent ? 0.0 : cover;
 
         float inside = is_grounded ? ground_light : 0.86 - 0.4 * ramp(0.0, OUTLINE_REACH, spot.inland);
         vec3 face = is_upper ? back_color(spot, normal, openness)
@@ -76,5 +80,6 @@ void main()
         openness *= light_past(outside, spot.print.a * (is_upper ? 1.0 : 0.6));
         // Layers nest, so a pixel that is clear of one is clear of all within it.
         pending &= clearance < -max(pixel, 0.25 * OUTLINE_REACH) ? bit - 1u : ~bit;
+        pending &= ~absent;
     } while (pending != 0u && color.a < OPAQUE);
 }

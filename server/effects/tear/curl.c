@@ -10,9 +10,10 @@ static const float LOOSEST_GAP = 0.44F, LARGEST_RADIUS = 3.4F;
 static const float CONE_SLOPE = 0.55F, MOST_CONE = 0.24F;
 static const float RIPPLE_AMPLITUDE = 0.022F, RIPPLE_FREQUENCY = 19, RIPPLE_DRIFT = 5;
 
-/* Shares of the flap's length: a spiral is slow to show, and goes on bending for a while once it is free. */
-static const float SPIRAL_LEAD = 0.2F, SPIRAL_FOLLOW_THROUGH = 0.22F;
-static const float LEAD_BRISKNESS = 10;
+/* The lead and the trail: shares of the flap's length plus radii of the roll, or of the picture's length. */
+static const float ROLL_HURRY = 0.04F, ROLL_LEAD_RADII = 1.2F, ROLL_TRAIL_RADII = 0.5F;
+static const float SPIRAL_LEAD = 0.24F, SPIRAL_TRAIL = 0.08F;
+static const float MOST_HURRY = 0.25F, BRISKNESS = 12;
 
 static float length_of(const struct tear_curl_plan *plan)
 {
@@ -35,76 +36,6 @@ static float wave_at(struct tear_wave wave, float across)
     return wave.amplitude * sinf(wave.frequency * across + wave.phase);
 }
 
-/* Where the fold is when the last of the finished roll leaves the canvas. */
-static float roll_exit(const struct tear_curl_plan *plan, const struct tear_layout *layout,
-                       struct interval across)
-{
-    enum { SLICES = 16 };
-    float radius = roll_radius(plan, length_of(plan));
-    float from = across.from - 2 * radius * layout->shear, width = (across.to - from) / SLICES;
-    float exit = plan->paper.to + radius;
-    for (int i = 0; i < SLICES; i++) {
-        struct interval slice = { from + i * width, from + (i + 1) * width };
-        float cone = fmaxf(wave_at(plan->cone, slice.from), wave_at(plan->cone, slice.to));
-        exit = fmaxf(exit, tear_layout_exit(layout, slice) + radius * (1 + cone + plan->ripple.amplitude));
-    }
-    return exit;
-}
-
-static void plan_roll(struct tear_curl_plan *plan, const struct tear *tear, const struct tear_layout *layout,
-                      struct interval across, uint32_t seed)
-{
-    float half_width = (across.to - across.from) / 2, middle = across.from + half_width;
-    /* The cone of a helix would stretch its far end out of shape. */
-    float cone = layout->lane_count > 1 ? 0 : fminf(CONE_SLOPE * half_width, MOST_CONE);
-    plan->cone = (struct tear_wave){ cone, 1 / half_width, -middle / half_width };
-    plan->ripple = (struct tear_wave){ RIPPLE_AMPLITUDE * fminf(tear->roughness, 2), RIPPLE_FREQUENCY,
-                                       TEAR_PI * tear_random(0, 0, seed).x };
-    plan->core = tear->radius;
-    float room = (LARGEST_RADIUS * LARGEST_RADIUS - 1) * plan->core * plan->core;
-    plan->gap = fminf(LOOSEST_GAP * plan->core, TEAR_PI * room / length_of(plan));
-    plan->travel = roll_exit(plan, layout, across) - plan->paper.from;
-    plan->lead = fminf(plan->core, plan->travel / 4);
-}
-
-/* Past half a turn a spiral would pass through the sheet. */
-static float spiral_rate(const struct tear_curl_plan *plan, float travelled)
-{
-    return fminf(plan->rate, TEAR_PI / travelled);
-}
-
-/* How far back along the track the free spiral reaches, if it has not slid. */
-static float spiral_rear(const struct tear_curl_plan *plan, float travelled)
-{
-    float rate = spiral_rate(plan, travelled);
-    float furthest = CLAMP(TEAR_CREST_ANGLE / rate, travelled - length_of(plan), travelled);
-    return plan->paper.from + travelled - furthest * cosf(rate * furthest);
-}
-
-static void plan_spiral(struct tear_curl_plan *plan, const struct tear *tear,
-                        const struct tear_layout *layout, struct interval across)
-{
-    float length = length_of(plan);
-    float picture_length = fabsf(layout->along.x) * layout->size.x + fabsf(layout->along.y) * layout->size.y;
-    plan->rate = tear->rate * (TEAR_PI / 180) / picture_length;
-    across.from -= length * layout->shear;
-    float exit = fmaxf(tear_layout_exit(layout, across), plan->paper.to);
-    plan->travel = length * (1 + SPIRAL_FOLLOW_THROUGH) + (exit - plan->paper.to) / 2;
-    plan->slide = fmaxf(exit - spiral_rear(plan, plan->travel), 0);
-    plan->lead = SPIRAL_LEAD * length;
-}
-
-struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_layout *layout,
-                                     const struct tear_flap *flap, float delay, uint32_t seed)
-{
-    struct tear_curl_plan plan = { .curl = tear->curl, .paper = flap->along, .delay = delay };
-    if (tear->curl == TEAR_ROLL)
-        plan_roll(&plan, tear, layout, flap->across, seed);
-    else
-        plan_spiral(&plan, tear, layout, flap->across);
-    return plan;
-}
-
 static void pose_roll(struct tear_pose *pose, const struct tear_curl_plan *plan, float travelled)
 {
     float wound = fminf(travelled, length_of(plan));
@@ -120,24 +51,98 @@ static void pose_roll(struct tear_pose *pose, const struct tear_curl_plan *plan,
     pose->ripple.phase += RIPPLE_DRIFT * wound;
 }
 
-static void pose_spiral(struct tear_pose *pose, const struct tear_curl_plan *plan, float travelled)
+static struct tear_pose pose_after(const struct tear_curl_plan *plan, float travelled)
 {
-    float freedom = fmaxf(travelled - length_of(plan), 0) / (plan->travel - length_of(plan));
-    pose->anchor = pose->fold;
-    pose->fold += plan->slide * freedom * freedom;
-    pose->rate = spiral_rate(plan, travelled);
+    float fold = plan->paper.from + travelled;
+    struct tear_pose pose = { .curl = plan->curl, .fold = fold, .anchor = fold };
+    if (plan->curl == TEAR_ROLL)
+        pose_roll(&pose, plan, travelled);
+    else /* Past half a turn a spiral would pass through the sheet. */
+        pose.rate = fminf(plan->rate, TEAR_PI / travelled);
+    return pose;
 }
 
 struct tear_pose tear_curl_pose(const struct tear_curl_plan *plan, float progress)
 {
     float time = (progress - plan->delay) / (1 - plan->delay);
-    float travelled = (plan->travel - plan->lead) * time + plan->lead * (1 - powf(1 - time, LEAD_BRISKNESS));
-    struct tear_pose pose = { .curl = plan->curl, .fold = plan->paper.from + travelled };
-    if (plan->curl == TEAR_ROLL)
-        pose_roll(&pose, plan, travelled);
+    float steady = plan->travel - plan->lead - plan->trail;
+    return pose_after(plan, steady * time + plan->lead * (1 - powf(1 - time, BRISKNESS)) +
+                                plan->trail * powf(time, BRISKNESS));
+}
+
+/* Whether any of a flap that has come free is still to be seen. */
+static bool is_in_view(const struct tear_pose *pose, const struct tear_layout *layout,
+                       const struct tear_flap *flap)
+{
+    enum { STEPS_ALONG = 64, STEPS_ACROSS = 4 };
+    for (int i = STEPS_ALONG; i >= 0; i--) {
+        float along = flap->along.from + (flap->along.to - flap->along.from) * i / STEPS_ALONG;
+        struct interval across = tear_flap_across(flap, (struct interval){ along, along });
+        for (int j = 0; j <= STEPS_ACROSS && !interval_is_empty(across); j++) {
+            struct xy flat = { along, across.from + (across.to - across.from) * j / STEPS_ACROSS };
+            struct xyz bent = tear_pose_bend(pose, flat);
+            if (tear_layout_is_on_canvas(layout, (struct xy){ bent.x, bent.y - layout->shear * bent.z }))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The travel at which the flap has just left the canvas, by doubling and then halving. */
+static float travel_to_leave(const struct tear_curl_plan *plan, const struct tear_layout *layout,
+                             const struct tear_flap *flap)
+{
+    static const float first_step = 0.25F, precision = 0.004F, least_follow_through = 0.03F;
+    float seen = length_of(plan) + least_follow_through;
+    bool has_left = false;
+    for (float step = first_step; step > precision && step < TEAR_FAR;) {
+        struct tear_pose pose = pose_after(plan, seen + step);
+        if (is_in_view(&pose, layout, flap))
+            seen += step;
+        else
+            has_left = true;
+        step *= has_left ? 0.5F : 2;
+    }
+    return seen;
+}
+
+static void plan_roll(struct tear_curl_plan *plan, const struct tear *tear, const struct tear_layout *layout,
+                      struct interval across, uint32_t seed)
+{
+    float length = length_of(plan), half_width = (across.to - across.from) / 2;
+    /* A cone would pull the far end of a claw's long helix out of shape. */
+    float cone = layout->lane_count > 1 ? 0 : fminf(CONE_SLOPE * half_width, MOST_CONE);
+    plan->cone = (struct tear_wave){ cone, 1 / half_width, -1 - across.from / half_width };
+    plan->ripple = (struct tear_wave){ RIPPLE_AMPLITUDE * fminf(tear->roughness, 2), RIPPLE_FREQUENCY,
+                                       TEAR_PI * tear_random(0, 0, seed).x };
+    plan->core = tear->radius;
+    float room = (LARGEST_RADIUS * LARGEST_RADIUS - 1) * plan->core * plan->core;
+    plan->gap = fminf(LOOSEST_GAP * plan->core, TEAR_PI * room / length);
+    plan->lead = ROLL_HURRY * length + ROLL_LEAD_RADII * plan->core;
+    plan->trail = ROLL_HURRY * length + ROLL_TRAIL_RADII * roll_radius(plan, length);
+}
+
+static void plan_spiral(struct tear_curl_plan *plan, const struct tear *tear,
+                        const struct tear_layout *layout)
+{
+    float picture_length = fabsf(layout->along.x) * layout->size.x + fabsf(layout->along.y) * layout->size.y;
+    plan->rate = tear->rate * TEAR_DEGREE / picture_length;
+    plan->lead = SPIRAL_LEAD * picture_length;
+    plan->trail = SPIRAL_TRAIL * picture_length;
+}
+
+struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_layout *layout,
+                                     const struct tear_flap *flap, float delay, uint32_t seed)
+{
+    struct tear_curl_plan plan = { .curl = tear->curl, .paper = flap->along, .delay = delay };
+    if (tear->curl == TEAR_ROLL)
+        plan_roll(&plan, tear, layout, flap->across, seed);
     else
-        pose_spiral(&pose, plan, travelled);
-    return pose;
+        plan_spiral(&plan, tear, layout);
+    plan.travel = travel_to_leave(&plan, layout, flap);
+    plan.lead = fminf(plan.lead, MOST_HURRY * plan.travel);
+    plan.trail = fminf(plan.trail, MOST_HURRY * plan.travel);
+    return plan;
 }
 
 float tear_roll_scale(const struct tear_pose *pose, float across)

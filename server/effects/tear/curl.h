@@ -22,11 +22,11 @@ struct tear_curl_plan {
     struct interval paper; /* along the track */
     float delay;           /* the progress at which it starts */
     float travel;          /* of the fold, by progress 1 */
-    float lead;      /* the part of the travel that is over almost at once, because little shows for it */
-    float core, gap; /* roll: the innermost radius, and the distance between turns */
+    /* The parts of the travel that are hurried through at the start and at the end, where little shows. */
+    float lead, trail;
+    float core, gap;               /* roll: the innermost radius, and the distance between turns */
     struct tear_wave cone, ripple; /* roll: these add to 1 to give its scale at each point across */
     float rate;                    /* spiral: radians for each length behind the fold */
-    float slide;                   /* spiral: how far it is carried off once it is free */
 };
 
 struct tear_pose {

@@ -9,26 +9,34 @@ enum { SPIRAL_ROWS = 13 };
 enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
 
 /* A roll is drawn in slices, each with only the layers that can show in it. */
-static const float SLICE_WIDTH = 0.03F;
+static const float SLICE_WIDTH = 0.03F, LONGEST_RUN = 0.16F;
 /* How far beyond its edge a layer shades those under it: OUTLINE_REACH in baked.glsl. */
 static const float LAYER_SHADE_REACH = 0.04F;
+/* Paper that tears roughly also gets dented. */
+static const float MOST_CRUMPLE = 1.5F;
 /* Room for anti-aliasing. */
 static const float FRINGE_PIXELS = 2;
 
-static void use_program(const struct tear_sheet *sheet, const struct tear_shadow *shadow,
-                        const struct tear_flap *flap, const struct tear_pose *pose)
+/* One flap to draw. */
+struct curl {
+    const struct tear_sheet *sheet;
+    const struct tear_shadow *shadow;
+    const struct tear_flap *flap;
+    const struct tear_pose *pose;
+};
+
+static void use_program(const struct curl *curl, const char *vertex, const char *fragment)
 {
-    if (pose->curl == TEAR_ROLL)
-        tear_sheet_use(sheet, "tear/box.vert", "tear/roll.frag");
-    else
-        tear_sheet_use(sheet, "tear/spiral.vert", "tear/spiral.frag");
+    const struct tear_sheet *sheet = curl->sheet;
+    tear_sheet_use(sheet, vertex, fragment);
     tear_paper_apply(sheet->gl, sheet->layout);
     gl_texture_bind(&sheet->source, SOURCE_UNIT);
     gl_texture_bind(&sheet->outline, OUTLINE_UNIT);
-    tear_shadow_apply(shadow, SHADOW_UNIT);
-    gl_set_vec2("lane", flap->lane.from, flap->lane.to);
-    gl_set_float("fold", pose->fold);
-    gl_set_float("anchor", pose->anchor);
+    tear_shadow_apply(curl->shadow, SHADOW_UNIT);
+    gl_set_vec2("lane", curl->flap->lane.from, curl->flap->lane.to);
+    gl_set_float("fold", curl->pose->fold);
+    gl_set_float("anchor", curl->pose->anchor);
+    gl_set_float("crumple", fminf(sheet->tear->roughness, MOST_CRUMPLE));
 }
 
 struct roll {
@@ -80,12 +88,26 @@ static void set_roll(const struct roll *roll)
     gl_set_vec3("ripple", pose->ripple.amplitude, pose->ripple.frequency, pose->ripple.phase);
 }
 
-static void draw_slice(struct interval along, struct interval across, uint32_t layers)
+/* Neighbouring runs of slices share a side exactly, so there are no cracks between them. */
+static void set_side(const struct roll *roll, const char *name, float across)
+{
+    static const float bulge_between_sides = 0.05F;
+    const struct tear_pose *pose = roll->pose;
+    float scale = tear_roll_scale(pose, across) + bulge_between_sides;
+    float fringe = FRINGE_PIXELS * roll->layout->pixel;
+    float rear = tear_roll_layer(pose, roll->first_layer).radius;
+    /* Layer 0 has no front half. */
+    float front = roll->first_layer == 0 ? rear - pose->gap : rear;
+    gl_set_vec3(name, pose->fold - rear * scale - fringe, pose->fold + front * scale + fringe, across);
+}
+
+static void draw_run(const struct roll *roll, struct interval across, uint32_t layers)
 {
     if (layers == 0)
         return;
     gl_set_uint("layers", layers);
-    gl_set_vec4("box", along.from, across.from, along.to, across.to);
+    set_side(roll, "first_side", across.from);
+    set_side(roll, "second_side", across.to);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
@@ -98,9 +120,7 @@ static void draw_roll(const struct tear_layout *layout, const struct tear_flap *
     roll.layer_count = LESSER(last_layer + 1 - roll.first_layer, MOST_LAYERS);
     set_roll(&roll);
 
-    /* Every slice has the same length, so that neighbours share their corners and leave no cracks. */
     float radius = tear_roll_layer(pose, roll.first_layer).radius * (1 + sway);
-    struct interval along = { pose->fold - radius - fringe, pose->fold + radius + fringe };
     float from = flap->across.from - 2 * radius * layout->shear - fringe;
     int count = (int)ceilf((flap->across.to + fringe - from) / SLICE_WIDTH);
     struct interval run = { from, from };
@@ -109,22 +129,24 @@ static void draw_roll(const struct tear_layout *layout, const struct tear_flap *
         struct interval slice = { run.to, from + i * SLICE_WIDTH };
         bool shows = layers_near(&roll, slice, fringe) != 0;
         uint32_t layers = shows ? layers_near(&roll, slice, fmaxf(LAYER_SHADE_REACH, fringe)) : 0;
-        if (layers != run_layers) {
-            draw_slice(along, run, run_layers);
+        if (layers != run_layers || slice.to - run.from > LONGEST_RUN) {
+            draw_run(&roll, run, run_layers);
             run.from = slice.from;
             run_layers = layers;
         }
         run.to = slice.to;
     }
-    draw_slice(along, run, run_layers);
+    draw_run(&roll, run, run_layers);
 }
 
-/* Draws the paper that lies in a range of distances behind the anchor. */
-static void draw_sail(const struct tear_flap *flap, const struct tear_pose *pose, struct interval behind,
-                      float fringe, bool shows_back)
+/* Draws one face of a spiral: the paper that lies in a range of distances behind the anchor. */
+static void draw_sail(const struct curl *curl, const char *fragment, struct interval behind)
 {
     if (behind.from >= behind.to)
         return;
+    const struct tear_flap *flap = curl->flap;
+    const struct tear_pose *pose = curl->pose;
+    float fringe = FRINGE_PIXELS * curl->sheet->layout->pixel;
     struct xyz rows[SPIRAL_ROWS];
     float step = (behind.to - behind.from) / (SPIRAL_ROWS - 1);
     for (int i = 0; i < SPIRAL_ROWS; i++) {
@@ -135,30 +157,32 @@ static void draw_sail(const struct tear_flap *flap, const struct tear_pose *pose
             across = (struct interval){ flap->across.from, flap->across.from };
         rows[i] = (struct xyz){ distance, across.from - fringe, across.to + fringe };
     }
+    use_program(curl, "tear/spiral.vert", fragment);
     glUniform3fv(gl_uniform("rows"), SPIRAL_ROWS, &rows->x);
-    gl_set_int("shows_back", shows_back);
+    gl_set_float("rate", pose->rate);
+    gl_set_float("crest_angle", TEAR_CREST_ANGLE);
+    gl_set_float("crest", pose->fold - TEAR_CREST_ANGLE / pose->rate * cosf(TEAR_CREST_ANGLE));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * SPIRAL_ROWS);
 }
 
 /* The print faces up as far as the crest, and the rest arches back over it. */
-static void draw_spiral(const struct tear_layout *layout, const struct tear_flap *flap,
-                        const struct tear_pose *pose)
+static void draw_spiral(const struct curl *curl)
 {
-    float fringe = FRINGE_PIXELS * layout->pixel, crest = TEAR_CREST_ANGLE / pose->rate;
-    float nearest = fmaxf(pose->anchor - flap->along.to, 0) - fringe;
-    float furthest = pose->anchor - flap->along.from + fringe;
-    gl_set_float("rate", pose->rate);
-    gl_set_float("crest", pose->fold - crest * cosf(TEAR_CREST_ANGLE));
-    draw_sail(flap, pose, (struct interval){ nearest, fminf(crest, furthest) }, fringe, false);
-    draw_sail(flap, pose, (struct interval){ fmaxf(crest, nearest), furthest }, fringe, true);
+    float fringe = FRINGE_PIXELS * curl->sheet->layout->pixel, crest = TEAR_CREST_ANGLE / curl->pose->rate;
+    float nearest = fmaxf(curl->pose->anchor - curl->flap->along.to, 0) - fringe;
+    float furthest = curl->pose->anchor - curl->flap->along.from + fringe;
+    draw_sail(curl, "tear/spiral_front.frag", (struct interval){ nearest, fminf(crest, furthest) });
+    draw_sail(curl, "tear/spiral_back.frag", (struct interval){ fmaxf(crest, nearest), furthest });
 }
 
 void tear_curl_draw(const struct tear_sheet *sheet, const struct tear_shadow *shadow,
                     const struct tear_flap *flap, const struct tear_pose *pose)
 {
-    use_program(sheet, shadow, flap, pose);
-    if (pose->curl == TEAR_ROLL)
+    struct curl curl = { sheet, shadow, flap, pose };
+    if (pose->curl == TEAR_SPIRAL) {
+        draw_spiral(&curl);
+    } else {
+        use_program(&curl, "tear/box.vert", "tear/roll.frag");
         draw_roll(sheet->layout, flap, pose);
-    else
-        draw_spiral(sheet->layout, flap, pose);
+    }
 }

@@ -2,8 +2,6 @@
 
 #include "effects/tear/shape.h"
 
-#define DEGREE (TEAR_PI / 180)
-
 static const struct xy SHADOW_FALL = { 0.55F, 0.835F };
 static const float SHEARS[] = { [TEAR_ROLL] = 0.46F, [TEAR_SPIRAL] = 0.24F };
 
@@ -16,18 +14,31 @@ static float fold_slant(const struct tear *tear)
     static const float degrees[] = {
         [TEAR_BAND] = 6, [TEAR_DIAGONAL] = 5, [TEAR_CLAW] = 17, [TEAR_PAGE] = 0
     };
-    return tear->mask.name || tear->invert ? 0 : degrees[tear->mask.choice] * DEGREE;
+    return tear->mask.name || tear->invert ? 0 : degrees[tear->mask.choice] * TEAR_DEGREE;
 }
 
 static void set_directions(struct tear_layout *layout, const struct tear *tear)
 {
-    float direction = tear->direction * DEGREE;
+    float direction = tear->direction * TEAR_DEGREE;
     float hand = cosf(direction) < -1e-4F ? -1 : 1;
     float heading = direction + hand * fold_slant(tear);
     layout->axis = (struct xy){ cosf(direction), sinf(direction) };
     layout->beam = (struct xy){ -hand * layout->axis.y, hand * layout->axis.x };
     layout->along = (struct xy){ cosf(heading), sinf(heading) };
     layout->across = (struct xy){ -hand * layout->along.y, hand * layout->along.x };
+}
+
+static void set_bounds(struct tear_layout *layout)
+{
+    layout->canvas_along = layout->canvas_across = INTERVAL_EMPTY;
+    for (int corner = 0; corner < 4; corner++) {
+        int x = corner & 1 ? layout->canvas_width : 0, y = corner & 2 ? layout->canvas_height : 0;
+        struct xy place = { (x - layout->picture.x) * layout->pixel,
+                            (y - layout->picture.y) * layout->pixel };
+        struct xy track = tear_track_of(layout, place);
+        interval_widen(&layout->canvas_along, track.x, track.x);
+        interval_widen(&layout->canvas_across, track.y, track.y);
+    }
 }
 
 struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *stage)
@@ -43,41 +54,16 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
         .shear = SHEARS[tear->curl],
     };
     set_directions(&layout, tear);
+    set_bounds(&layout);
     layout.lane_count = tear_shape_lanes(tear, &layout, layout.lanes);
     return layout;
 }
 
-/* Corners count round the canvas. */
-static struct xy canvas_corner(const struct tear_layout *layout, int corner)
+bool tear_layout_is_on_canvas(const struct tear_layout *layout, struct xy track)
 {
-    int x = (corner + 1) & 2 ? layout->canvas_width : 0, y = corner & 2 ? layout->canvas_height : 0;
-    struct xy place = { (x - layout->picture.x) * layout->pixel, (y - layout->picture.y) * layout->pixel };
-    return tear_track_of(layout, place);
-}
-
-float tear_layout_exit(const struct tear_layout *layout, struct interval across)
-{
-    float exit = -TEAR_FAR;
-    for (int corner = 0; corner < 4; corner++) {
-        struct xy a = canvas_corner(layout, corner), b = canvas_corner(layout, corner + 1);
-        if (a.y >= across.from && a.y <= across.to)
-            exit = fmaxf(exit, a.x);
-        const float limits[] = { across.from, across.to };
-        for (int i = 0; i < COUNT_OF(limits); i++)
-            if ((a.y < limits[i]) != (b.y < limits[i]))
-                exit = fmaxf(exit, a.x + (b.x - a.x) * (limits[i] - a.y) / (b.y - a.y));
-    }
-    return exit;
-}
-
-void tear_layout_bounds(const struct tear_layout *layout, struct interval *along, struct interval *across)
-{
-    *along = *across = INTERVAL_EMPTY;
-    for (int corner = 0; corner < 4; corner++) {
-        struct xy track = canvas_corner(layout, corner);
-        interval_widen(along, track.x, track.x);
-        interval_widen(across, track.y, track.y);
-    }
+    struct xy place = tear_place_of(layout, track);
+    float x = place.x / layout->pixel + layout->picture.x, y = place.y / layout->pixel + layout->picture.y;
+    return x >= 0 && y >= 0 && x <= layout->canvas_width && y <= layout->canvas_height;
 }
 
 void tear_layout_apply(const struct tear_layout *layout)

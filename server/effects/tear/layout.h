@@ -13,6 +13,7 @@
 /* Further than any length on a canvas. */
 #define TEAR_FAR 1e5F
 #define TEAR_PI ((float)M_PI)
+#define TEAR_DEGREE (TEAR_PI / 180)
 
 enum { TEAR_MOST_LANES = 3 };
 
@@ -27,7 +28,8 @@ struct tear_layout {
     struct xy size;
     struct xy axis, beam;    /* of a built-in mask: its length and its width, as directions among places */
     struct xy along, across; /* the track's axes as directions among places; `across` never points up */
-    struct xy fall;          /* the way shadows fall, as a direction among places */
+    struct interval canvas_along, canvas_across; /* its bounds in the track's frame */
+    struct xy fall;                              /* the way shadows fall, as a direction among places */
     /* The viewer looks a little along the fold: a point at height z is seen `shear` z less far across. */
     float shear;
     /* Each lane runs along `axis` and peels with a curl of its own. */
@@ -37,11 +39,7 @@ struct tear_layout {
 
 struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *stage);
 
-/* How far the canvas reaches along the track, within a range across it. */
-float tear_layout_exit(const struct tear_layout *layout, struct interval across);
-
-/* The canvas's bounds in the track's frame. */
-void tear_layout_bounds(const struct tear_layout *layout, struct interval *along, struct interval *across);
+bool tear_layout_is_on_canvas(const struct tear_layout *layout, struct xy track);
 
 /* Sets the uniforms of shaders/tear/layout.glsl in the current program. */
 void tear_layout_apply(const struct tear_layout *layout);

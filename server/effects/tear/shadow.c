@@ -11,8 +11,8 @@ enum { CLOSE_BLUR = 3, WIDE_BLUR = 7, MARGIN = WIDE_BLUR + 2, MOST_CELLS = 256 *
 /* How far a shadow falls from the paper, for each length of height. */
 static const float CLOSE_THROW = 0.1F, WIDE_THROW = 0.5F;
 static const float CLOSE_DARKNESS = 0.56F, WIDE_DARKNESS = 0.44F;
-/* Paper that has barely left the sheet casts nothing. */
-static const float LIFT_OFF = 0.025F;
+/* Paper that has barely left the sheet casts nothing, and light gets round paper that is high above it. */
+static const float LIFT_OFF = 0.025F, HALF_SHADOW_HEIGHT = 0.55F;
 /* A roll's shadow is in proportion to its innermost radius. */
 static const float ROLL_STEP = 0.36F, ROLL_REACH = 5, FINEST_STEP = 0.006F, COARSEST_STEP = 0.024F;
 /* A spiral stretches the paper, so it is sampled more finely than its shadow is kept. */
@@ -21,8 +21,7 @@ static const float SPIRAL_STEP = 0.02F, SPIRAL_SPACING = 0.6F, SPIRAL_REACH = 0.
 struct tear_shadow tear_shadow_new(struct arena *arena, const struct tear *tear,
                                    const struct tear_layout *layout, const struct tear_field *field)
 {
-    struct interval along, across;
-    tear_layout_bounds(layout, &along, &across);
+    struct interval along = layout->canvas_along, across = layout->canvas_across;
     struct xy size = { along.to - along.from, across.to - across.from };
     bool rolls = tear->curl == TEAR_ROLL;
     float wanted = rolls ? CLAMP(ROLL_STEP * tear->radius, FINEST_STEP, COARSEST_STEP) : SPIRAL_STEP;
@@ -72,10 +71,12 @@ static void cast_between(struct tear_shadow *shadow, struct xyz a, struct xyz b,
     struct xyz middle = { (a.x + b.x) / 2, a.y, (a.z + b.z) / 2 };
     float cells = opacity * shadow->spacing / (shadow->step * shadow->step);
     float lifted = CLAMP(middle.z / LIFT_OFF, 0, 1), nearness = GREATER(1 - middle.z / shadow->reach, 0);
+    float faintness = 1 / (1 + middle.z * middle.z / (HALF_SHADOW_HEIGHT * HALF_SHADOW_HEIGHT));
     struct xy close = { fall.x * CLOSE_THROW, fall.y * CLOSE_THROW };
     struct xy wide = { fall.x * WIDE_THROW, fall.y * WIDE_THROW };
     drop(shadow, shadow->close, middle, close, cells * lifted * nearness * fabsf(b.x - a.x));
-    drop(shadow, shadow->wide, middle, wide, cells * lifted * fabsf(b.x - a.x + wide.x * (b.z - a.z)));
+    drop(shadow, shadow->wide, middle, wide,
+         cells * lifted * faintness * fabsf(b.x - a.x + wide.x * (b.z - a.z)));
 }
 
 static void cast_row(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose,
@@ -178,7 +179,9 @@ void tear_shadow_draw(struct tear_shadow *shadow, const struct tear_sheet *sheet
     tear_sheet_use(sheet, "tear/box.vert", "tear/shadow.frag");
     tear_shadow_apply(shadow, 0);
     float left = shadow->corner.x + area.x * shadow->step, top = shadow->corner.y + area.y * shadow->step;
-    gl_set_vec4("box", left, top, left + area.width * shadow->step, top + area.height * shadow->step);
+    float right = left + area.width * shadow->step;
+    gl_set_vec3("first_side", left, right, top);
+    gl_set_vec3("second_side", left, right, top + area.height * shadow->step);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 

@@ -8,9 +8,9 @@ static const float CLAW_SPACING = 2.05F, CLAW_BOW = 0.26F;
 static const struct claw {
     float length, shift, width, delay;
 } claws[TEAR_MOST_LANES] = {
-    { 0.70F, 0.00F, 0.86F, 0.07F },
+    { 0.70F, 0.04F, 0.86F, 0.12F },
     { 0.92F, 0.00F, 1.00F, 0.00F },
-    { 0.74F, -0.02F, 0.90F, 0.03F },
+    { 0.74F, -0.06F, 0.90F, 0.06F },
 };
 
 /* Far enough for no noise or rim to reach across. */

@@ -8,8 +8,6 @@ static const float EDGE_SHADOW_REACH = 0.05F, OUTLINE_REACH = 0.04F, OUTLINE_PIX
  */
 static const float FADE_LENGTH = 0.03F;
 
-static const float NO_FOLDS[TEAR_MOST_LANES] = { TEAR_FAR, TEAR_FAR, TEAR_FAR };
-
 void tear_sheet_use(const struct tear_sheet *sheet, const char *vertex, const char *fragment)
 {
     struct color paper = sheet->tear->paper;
@@ -19,21 +17,6 @@ void tear_sheet_use(const struct tear_sheet *sheet, const char *vertex, const ch
     gl_set_float("shadow_strength", sheet->tear->shadow);
 }
 
-static void set_folds(const struct tear_layout *layout, const float folds[TEAR_MOST_LANES])
-{
-    gl_set_vec3("folds", folds[0], folds[1], folds[2]);
-    gl_set_vec2("lane_ends", layout->lanes[0].to, layout->lane_count > 1 ? layout->lanes[1].to : TEAR_FAR);
-}
-
-static void fill_holes(const struct tear_sheet *sheet, const float folds[TEAR_MOST_LANES], float limit,
-                       struct color color)
-{
-    tear_sheet_use(sheet, "tear/tile.vert", "tear/fill.frag");
-    set_folds(sheet->layout, folds);
-    gl_set_vec4("fill", color.r, color.g, color.b, color.a);
-    tear_tiles_draw(&sheet->tiles, TEAR_TILE_HOLE, limit);
-}
-
 /* Away from its edges, the flap is either wholly absent or wholly there. */
 static void bake_interior(const struct tear_sheet *sheet, struct arena *arena, float limit)
 {
@@ -41,7 +24,8 @@ static void bake_interior(const struct tear_sheet *sheet, struct arena *arena, f
     struct gl_target target = gl_target_new(arena, &sheet->outline, 1, NULL);
     gl_target_bind(&target);
     glClearBufferfv(GL_COLOR, 0, absent);
-    fill_holes(sheet, NO_FOLDS, limit, (struct color){ 1, 1, 0, 0 });
+    tear_sheet_use(sheet, "tear/tile.vert", "tear/interior.frag");
+    tear_tiles_draw(&sheet->tiles, TEAR_TILE_HOLE, (struct interval){ -TEAR_FAR, limit });
 }
 
 static void bake_edges(const struct tear_sheet *sheet, const struct tear_field *field,
@@ -60,12 +44,12 @@ static void bake_edges(const struct tear_sheet *sheet, const struct tear_field *
     gl_set_float("detail", field->detail);
     gl_set_uint("seed", stage->seed);
     gl_target_bind(&target);
-    tear_tiles_draw(&sheet->tiles, TEAR_TILE_EDGE, limit);
+    tear_tiles_draw(&sheet->tiles, TEAR_TILE_EDGE, (struct interval){ -TEAR_FAR, limit });
 }
 
-static struct gl_texture canvas_texture(const struct stage *stage, const void *pixels)
+static struct gl_texture canvas_texture(const struct stage *stage)
 {
-    return gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_LINEAR, pixels);
+    return gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_LINEAR, NULL);
 }
 
 struct tear_sheet tear_sheet_new(const struct tear *tear, const struct tear_layout *layout,
@@ -77,24 +61,56 @@ struct tear_sheet tear_sheet_new(const struct tear *tear, const struct tear_layo
         .layout = layout,
         .gl = stage->gl,
         .tiles = tear_tiles_new(stage->arena, layout, field, fmaxf(EDGE_SHADOW_REACH, reach), reach),
-        .source = canvas_texture(stage, stage->source->pixels),
-        .marks = canvas_texture(stage, NULL),
-        .outline = canvas_texture(stage, NULL),
+        .source = canvas_texture(stage),
+        .marks = canvas_texture(stage),
+        .outline = canvas_texture(stage),
+        .torn = canvas_texture(stage),
     };
+    sheet.torn_target = gl_target_new(stage->arena, &sheet.torn, 1, NULL);
+    tear_sheet_reload(&sheet, stage->source);
     bake_interior(&sheet, stage->arena, limit);
     bake_edges(&sheet, field, stage, limit);
     return sheet;
 }
 
-void tear_sheet_draw(const struct tear_sheet *sheet, const float folds[TEAR_MOST_LANES])
+void tear_sheet_reload(struct tear_sheet *sheet, const struct image *source)
 {
-    float limit = fmaxf(fmaxf(folds[0], folds[1]), folds[2]);
-    fill_holes(sheet, folds, limit, (struct color){ 0 });
+    gl_texture_write(&sheet->source, source->pixels);
+    gl_texture_write(&sheet->torn, source->pixels);
+    for (int i = 0; i < TEAR_MOST_LANES; i++)
+        sheet->folds[i] = -TEAR_FAR;
+}
 
+static void move_folds(struct tear_sheet *sheet, const float folds[TEAR_MOST_LANES])
+{
+    const struct tear_layout *layout = sheet->layout;
+    float fade_length = fminf(FADE_LENGTH, sheet->tear->radius);
+    struct interval passed = INTERVAL_EMPTY;
+    for (int i = 0; i < TEAR_MOST_LANES; i++) {
+        if (folds[i] != sheet->folds[i])
+            interval_widen(&passed, fminf(folds[i], sheet->folds[i]) - fade_length,
+                           fmaxf(folds[i], sheet->folds[i]));
+        sheet->folds[i] = folds[i];
+    }
+    gl_target_bind(&sheet->torn_target);
     tear_sheet_use(sheet, "tear/tile.vert", "tear/sheet.frag");
-    set_folds(sheet->layout, folds);
-    gl_set_float("fade_length", fminf(FADE_LENGTH, sheet->tear->radius));
+    gl_set_vec3("folds", folds[0], folds[1], folds[2]);
+    gl_set_vec2("lane_ends", layout->lanes[0].to, layout->lane_count > 1 ? layout->lanes[1].to : TEAR_FAR);
+    gl_set_float("fade_length", fade_length);
     gl_texture_bind(&sheet->source, 0);
     gl_texture_bind(&sheet->marks, 1);
-    tear_tiles_draw(&sheet->tiles, TEAR_TILE_EDGE, limit);
+    for (enum tear_tile kind = 0; kind < TEAR_TILE_WHOLE; kind++) {
+        gl_set_int("has_marks", kind == TEAR_TILE_EDGE);
+        tear_tiles_draw(&sheet->tiles, kind, passed);
+    }
+}
+
+void tear_sheet_draw(struct tear_sheet *sheet, const float folds[TEAR_MOST_LANES],
+                     const struct gl_target *target)
+{
+    move_folds(sheet, folds);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->id);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl_target_bind(target);
 }

@@ -38,8 +38,9 @@ static const struct param tear_params[] = {
     { FIELD(struct tear, radius), RANGE(0.005, 0.3), DEFAULT(0.036),
       .help =
           "Radius of the roll's first turn, as a share of the shorter side. Small rolls wind more turns." },
-    { FIELD(struct tear, rate), RANGE(20, 180), DEFAULT(87.66),
-      .help = "How tightly the spiral bends, in degrees for each picture width behind the fold." },
+    { FIELD(struct tear, rate), RANGE(20, 180), DEFAULT(120),
+      .help = "How tightly the spiral bends: the degrees by which paper turns about the fold once it is a "
+              "whole picture behind it." },
     { FIELD(struct tear, rim), RANGE(0, 0.1), DEFAULT(0.02),
       .help =
           "Typical width of the bare paper along a torn edge, as a share of the shorter side. A soft mask "
@@ -62,7 +63,7 @@ struct tearing {
     struct tear_curl_plan plans[TEAR_MOST_LANES];
     struct tear_sheet sheet;
     struct tear_shadow shadow;
-    struct gl_texture canvas;
+
     struct gl_target target;
 };
 
@@ -117,8 +118,9 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
     float limit = bake_limit(tearing, stage->only_progress);
     tearing->sheet = tear_sheet_new(tear, layout, &tearing->field, stage, limit);
     tearing->shadow = tear_shadow_new(stage->arena, tear, layout, &tearing->field);
-    tearing->canvas = gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
-    tearing->target = gl_target_new(stage->arena, &tearing->canvas, 1, NULL);
+    struct gl_texture canvas =
+        gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+    tearing->target = gl_target_new(stage->arena, &canvas, 1, NULL);
     return true;
 }
 
@@ -127,7 +129,7 @@ static void reload(void *state, const void *params, const struct stage *stage)
     (void)params;
     struct tearing *tearing = state;
     tear_field_reload(&tearing->field, stage);
-    gl_texture_write(&tearing->sheet.source, stage->source->pixels);
+    tear_sheet_reload(&tearing->sheet, stage->source);
 }
 
 static void draw_flaps(struct tearing *tearing, const struct moment *moment, float shadow_strength)
@@ -147,12 +149,11 @@ static void draw_flaps(struct tearing *tearing, const struct moment *moment, flo
 static const struct gl_target *draw(void *state, const void *params, const struct stage *stage,
                                     float progress)
 {
+    (void)stage;
     struct tearing *tearing = state;
     const struct tear *tear = params;
     struct moment moment = moment_at(tearing, progress);
-    gl_texture_write(&tearing->canvas, stage->source->pixels);
-    gl_target_bind(&tearing->target);
-    tear_sheet_draw(&tearing->sheet, moment.folds);
+    tear_sheet_draw(&tearing->sheet, moment.folds, &tearing->target);
     draw_flaps(tearing, &moment, tear->shadow * fminf((1 - progress) / SHADOW_FADE, 1));
     return &tearing->target;
 }
@@ -160,7 +161,7 @@ static const struct gl_target *draw(void *state, const void *params, const struc
 /* The band is broad enough to have tiles of every kind on the smallest canvas. */
 static const char *const warm_ups[] = {
     JSON({ "type" : "tear", "width" : 0.8 }),
-    JSON({ "type" : "tear", "curl" : "spiral" }),
+    JSON({ "type" : "tear", "curl" : "spiral", "rate" : 180 }),
     NULL,
 };
 

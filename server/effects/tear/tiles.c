@@ -4,6 +4,8 @@
 
 /* llvmpipe shades blocks of 4 x 4 pixels, so smaller tiles save nothing. */
 enum { LEAST_TILE_PIXELS = 8, LEAST_TILE_CELLS = 2 };
+/* Allows for rounding, and for filtered reads just beyond a stretch. */
+enum { FRINGE_PIXELS = 4 };
 
 struct tiling {
     const struct tear_field *field;
@@ -89,7 +91,9 @@ struct tear_tiles tear_tiles_new(struct arena *arena, const struct tear_layout *
     for (int i = 0; i < tiling.columns * tiling.rows; i++)
         tiling.kinds[i] = classify(&tiling, i % tiling.columns, i / tiling.columns, limits);
 
-    struct tear_tiles tiles = { .vertex_array = gl_vertex_array_new(arena) };
+    struct tear_tiles tiles = { .vertex_array = gl_vertex_array_new(arena),
+                                .along = layout->canvas_along,
+                                .fringe = FRINGE_PIXELS * layout->pixel };
     struct buffer *vertices = buffer_new(arena);
     for (enum tear_tile kind = 0; kind < TEAR_TILE_WHOLE; kind++) {
         tiles.first[kind] = (int)(vertices->size / sizeof(struct xy));
@@ -102,9 +106,13 @@ struct tear_tiles tear_tiles_new(struct arena *arena, const struct tear_layout *
     return tiles;
 }
 
-void tear_tiles_draw(const struct tear_tiles *tiles, enum tear_tile kind, float limit)
+void tear_tiles_draw(const struct tear_tiles *tiles, enum tear_tile kind, struct interval stretch)
 {
-    gl_set_float("limit", limit);
+    float from = fmaxf(stretch.from, tiles->along.from) - tiles->fringe;
+    float to = fminf(stretch.to, tiles->along.to) + tiles->fringe;
+    if (from >= to)
+        return;
+    gl_set_vec2("stretch", from, to);
     glBindVertexArray(tiles->vertex_array);
     glDrawArrays(GL_TRIANGLES, tiles->first[kind], tiles->count[kind]);
     glBindVertexArray(0);

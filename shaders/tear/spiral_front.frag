@@ -1,0 +1,24 @@
+#version 310 es
+// A spiral from the fold to the crest, where it shows the print.
+#include "tear/spiral.glsl"
+
+// A shadow that lies on the fold climbs this far up the paper.
+const float SHADED_HEIGHT = 0.15;
+
+// Steep paper puts several pixels of print into one, which would shimmer if only one were read.
+vec4 averaged_print(vec2 place)
+{
+    vec2 step = along * pixel * 0.3 * max(spiral_squeeze() - 1.0, 0.0);
+    return 0.5 * (read_flat(source, place - step) + read_flat(source, place + step));
+}
+
+void main()
+{
+    vec2 track = track_of(place_of_pixel(gl_FragCoord.xy));
+    Spot spot = spiral_spot();
+    spot.print = averaged_print(spot.place);
+    float openness = 1.0 - shadow_at(vec2(fold, track.y)) * ramp(SHADED_HEIGHT, 0.0, height);
+    // This face gives way at the crest, or it would darken the edge of the other.
+    float cover = fold - track.x > 0.0 ? spot.cover * saturate((track.x - crest) / pixel - 0.5) : 0.0;
+    color = vec4(front_color(spot, normalize(tangent.yx), openness, height), spot.print.a) * cover;
+}
