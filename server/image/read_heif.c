@@ -32,7 +32,10 @@ static bool matches_heic(struct bytes file)
 
 #include "image/planes.h"
 
+#include <fcntl.h>
 #include <libheif/heif.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static bool explain(const struct source *source, struct heif_error failure, struct error *error)
 {
@@ -156,14 +159,29 @@ static struct planar_picture planes_of(const struct heif_image_handle *handle, c
     return picture;
 }
 
+/* The codecs behind libheif print their complaints about a damaged file, and offer no way to stop that. */
+static struct heif_error decode_quietly(const struct heif_image_handle *handle,
+                                        const struct heif_decoding_options *options,
+                                        struct heif_image **image)
+{
+    int log = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), bin = memfd_create("complaints", MFD_CLOEXEC);
+    bool muted = log >= 0 && dup2(bin, STDERR_FILENO) >= 0;
+    struct heif_error failure =
+        heif_decode_image(handle, image, heif_colorspace_undefined, heif_chroma_undefined, options);
+    if (muted)
+        dup2(log, STDERR_FILENO);
+    close(log);
+    close(bin);
+    return failure;
+}
+
 static bool decode_heif(const struct source *source, const struct decoding *decoding, struct error *error)
 {
     struct heif_decoding_options *options = heif_decoding_options_alloc();
-    /* dav1d, the other choice, starts a thread for every CPU and prints its complaints. */
+    /* dav1d, the other choice, starts a thread for every CPU. */
     options->decoder_id = source->decoder == &avif_decoder ? "aom" : NULL;
     struct heif_image *image = NULL;
-    struct heif_error failure =
-        heif_decode_image(source->state, &image, heif_colorspace_undefined, heif_chroma_undefined, options);
+    struct heif_error failure = decode_quietly(source->state, options, &image);
     heif_decoding_options_free(options);
     if (failure.code)
         return explain(source, failure, error);
