@@ -5,10 +5,30 @@
 
 enum { DISPOSE_NONE = 0 };
 
-struct placement {
-    struct rect rect;
-    int blends;
-};
+/* A fourth channel costs about a fifth more, so it must save more than that. */
+static const float WORTH_BLENDING = 0.2f;
+
+/*
+ * An opaque clip is RGB, unless a sample from its middle shows that skipping unchanged pixels, which takes
+ * alpha, saves more. The plan is then one byte, the number of channels; otherwise it is png_writer_plan's.
+ */
+static bool plan_animation(struct encoding *encoding, struct buffer *plan, struct error *error)
+{
+    const struct clip *clip = &encoding->clip;
+    if (!clip->opaque || clip->fidelity.colors > 0 || clip->frame_count < 2)
+        return png_writer_plan(encoding, plan, error);
+    struct patch sample = { 0 };
+    if (!patch_find_change(&sample, encoding, clip->frame_count / 2, error))
+        return false;
+    uint8_t channels = patch_unchanged_detail(&sample) > WORTH_BLENDING ? 4 : 3;
+    buffer_append(plan, &channels, 1);
+    return true;
+}
+
+static int channels_for(const struct encoding *encoding)
+{
+    return encoding->plan.size == 1 ? encoding->plan.data[0] : png_writer_channels(encoding);
+}
 
 static bool encode_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
 {
@@ -18,7 +38,9 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     struct patch *patch = &writer->patch;
     if (patch->rect.width == 0)
         return true;
-    int channels = png_writer_channels(encoding);
+    int channels = channels_for(encoding);
+    if (channels == 1)
+        patch_widen(patch, 1, 1); /* dithering looks at a pixel's neighbours */
     patch_cut(patch);
     if (channels == 4)
         patch_drop_unchanged(patch);
@@ -80,13 +102,12 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
 {
     (void)error;
     const struct clip *clip = &encoding->clip;
-    struct raster shape = { NULL, clip->width, clip->height, png_writer_channels(encoding) };
+    struct raster shape = { NULL, clip->width, clip->height, channels_for(encoding) };
     png_structp png = png_writer_begin(encoding, shape, out);
     write_animation_control(png, clip, pieces);
     uint32_t sequence = 0;
     for (int i = 0; i < clip->frame_count; i = changes_next(clip, pieces, i)) {
-        struct bytes rows = { pieces[i].data + sizeof(struct placement),
-                              pieces[i].size - sizeof(struct placement) };
+        struct bytes rows = placement_content(pieces[i]);
         write_frame_control(png, sequence++, clip, pieces, i);
         if (i == 0)
             png_writer_chunk(png, "IDAT", rows);
@@ -103,7 +124,7 @@ const struct encoder apng_encoder = {
     .makes_animations = true,
     .has_alpha = true,
     .most_fps = BROWSER_MOST_FPS,
-    .plan = png_writer_plan,
+    .plan = plan_animation,
     .frame = encode_frame,
     .join = join,
 };

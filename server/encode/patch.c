@@ -3,6 +3,9 @@
 #include "encode/changes.h"
 #include "encode/pixel.h"
 
+/* Unchanged pixels are dropped this many at a time. Singly they would be noise, which costs more. */
+enum { RUN = 4 };
+
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error)
 {
     const struct clip *clip = &encoding->clip;
@@ -28,6 +31,16 @@ bool patch_find_change(struct patch *patch, struct encoding *encoding, int index
     patch->before = before;
     patch->rect = changes_between(before, patch->frame);
     return true;
+}
+
+void patch_widen(struct patch *patch, int margin, int step)
+{
+    struct rect rect = patch->rect;
+    int left = GREATER(rect.x - margin, 0) / step * step, top = GREATER(rect.y - margin, 0) / step * step;
+    int right = (rect.x + rect.width + margin + step - 1) / step * step;
+    int bottom = (rect.y + rect.height + margin + step - 1) / step * step;
+    patch->rect = (struct rect){ left, top, LESSER(right, patch->frame->width) - left,
+                                 LESSER(bottom, patch->frame->height) - top };
 }
 
 VECTORISED static void round_alpha(uint8_t *pixels, size_t count, int levels)
@@ -63,11 +76,30 @@ VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *
     return !translucent;
 }
 
-VECTORISED static void clear_equal(const uint8_t *before, const uint8_t *after, int count,
-                                   uint8_t *restrict out)
+static inline bool same_run(const uint8_t *a, const uint8_t *b, int x)
 {
-    for (int i = 0; i < count; i++)
-        pixel_store(out, i, pixel_load(before, i) == pixel_load(after, i) ? 0 : pixel_load(after, i));
+    return memcmp(a + (size_t)x * 4, b + (size_t)x * 4, RUN * 4) == 0;
+}
+
+static void clear_equal(const uint8_t *before, const uint8_t *after, int count, uint8_t *out)
+{
+    for (int x = 0; x + RUN <= count; x += RUN)
+        if (same_run(before, after, x))
+            memset(out + (size_t)x * 4, 0, RUN * 4);
+}
+
+float patch_unchanged_detail(const struct patch *patch)
+{
+    struct rect rect = patch->rect;
+    int detailed = 0, unchanged = 0;
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        const uint8_t *before = image_at(patch->before, rect.x, y),
+                      *after = image_at(patch->frame, rect.x, y);
+        for (int x = 0; x + RUN < rect.width; x += RUN)
+            if (!same_run(after, after + 4, x))
+                detailed++, unchanged += same_run(before, after, x);
+    }
+    return (float)unchanged / GREATER(detailed, 1);
 }
 
 void patch_drop_unchanged(struct patch *patch)

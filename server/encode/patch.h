@@ -12,6 +12,18 @@ struct patch {
     int alpha_levels;
 };
 
+/* Starts the piece of a frame that was encoded from a patch. */
+struct placement {
+    struct rect rect;
+    int blends;
+};
+
+/* What follows the placement. */
+static inline struct bytes placement_content(struct bytes piece)
+{
+    return (struct bytes){ piece.data + sizeof(struct placement), piece.size - sizeof(struct placement) };
+}
+
 /* Makes room for any patch of the clip. */
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error);
 
@@ -21,11 +33,17 @@ bool patch_find_whole(struct patch *patch, struct encoding *encoding, int index,
 /* Sets `rect` to what frame `index` changes. */
 bool patch_find_change(struct patch *patch, struct encoding *encoding, int index, struct error *error);
 
-/* Fills `image` from `rect`, which the caller may have widened. */
+/* Adds a margin to `rect`, then moves each edge outwards to a multiple of `step`, within the frame. */
+void patch_widen(struct patch *patch, int margin, int step);
+
+/* Fills `image` from `rect`. */
 void patch_cut(struct patch *patch);
 
 /*
- * Makes unchanged pixels transparent and sets `blends`, if that pays and every changed pixel is opaque:
+ * Makes unchanged pixels transparent and sets `blends`, if every changed pixel is opaque:
  * blending cannot lower alpha, and decoders round partial alpha differently.
  */
 void patch_drop_unchanged(struct patch *patch);
+
+/* Of the parts of a found change that are not flat, the share that patch_drop_unchanged would save. */
+float patch_unchanged_detail(const struct patch *patch);

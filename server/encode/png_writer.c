@@ -4,14 +4,20 @@
 
 bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
 {
-    (void)encoding, (void)plan, (void)error;
+    const struct fidelity *fidelity = &encoding->clip.fidelity;
+    if (fidelity->colors == 0)
+        return true;
+    struct palette palette = { 0 };
+    if (!palette_choose(encoding, fidelity->alpha_levels, &palette, error))
+        return false;
+    buffer_append(plan, &palette, sizeof palette);
     return true;
 }
 
 /* NULL if there is none. */
 static const struct palette *palette_of(const struct encoding *encoding)
 {
-    return encoding->plan.size ? (const struct palette *)encoding->plan.data : NULL;
+    return encoding->clip.fidelity.colors > 0 ? (const struct palette *)encoding->plan.data : NULL;
 }
 
 struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
@@ -22,6 +28,8 @@ struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
     if (!patch_init(&writer->patch, encoding, error))
         return NULL;
     writer->rows = png_rows_new(encoding->arena);
+    if (palette_of(encoding))
+        writer->dither = dither_new(encoding->arena, palette_of(encoding), encoding->clip.fidelity.quality);
     writer->packed = buffer_new(encoding->arena);
     writer->deflated = buffer_new(encoding->arena);
     return encoding->scratch = writer;
@@ -49,7 +57,10 @@ struct raster png_writer_pack(struct png_writer *writer, int channels)
         return raster;
     size_t count = image_size(image) / 4;
     uint8_t *packed = buffer_reserve(writer->packed, count * channels);
-    drop_alpha(image->pixels, count, packed);
+    if (channels == 1)
+        dither_map(writer->dither, writer->patch.frame, writer->patch.rect, packed);
+    else
+        drop_alpha(image->pixels, count, packed);
     raster.data = packed;
     return raster;
 }

@@ -84,14 +84,14 @@ static bool send_frames(struct encoding *encoding, struct ffmpeg *ffmpeg, bool w
     struct patch patch;
     if (!patch_init(&patch, encoding, error))
         return false;
-    struct buffer *memory = buffer_new(encoding->arena);
+    struct buffer *memory = buffer_new(encoding->arena), *scratch = buffer_new(encoding->arena);
     struct yuv planes = yuv_in(memory, encoding->result_width, encoding->result_height, with_alpha);
     for (int i = 0; i < encoding->clip.frame_count; i++) {
         if (!patch_find_whole(&patch, encoding, i, error))
             return false;
         patch_cut(&patch);
         if (with_alpha)
-            yuv_fill_hidden(&patch.image);
+            yuv_fill_hidden(&patch.image, scratch);
         yuv_convert(&patch.image, YUV_BT709, &planes);
         for (int repeats = changes_delay(&encoding->clip, i, i + 1, encoding->clip.fps); repeats > 0;
              repeats--)

@@ -1,21 +1,20 @@
 /*
  * WebP, still or animated. Each frame's changed rectangle is encoded as a picture of its own, and joining
- * muxes them. A piece is a `struct rect` and that picture, or empty when its frame repeats.
+ * muxes them. A piece is a `struct placement` and that picture, or empty when its frame repeats.
  */
 #include "encode/changes.h"
 #include "encode/formats.h"
-#include "encode/patch.h"
-#include "encode/yuv.h"
+#include "encode/webp_lossy.h"
 
-#include <stdlib.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-enum { LOSSLESS_QUALITY = 100, MACROBLOCK = 16, LOSSY_REACH = 4 };
+/* The next effort up takes four times as long, to save a tenth. */
+enum { LOSSLESS_QUALITY = 100, LOSSLESS_EFFORT = 0 };
 
 struct webp_writer {
     struct patch patch;
-    struct buffer *planes;
+    struct webp_lossy *lossy;
 };
 
 static struct webp_writer *writer_of(struct encoding *encoding, struct error *error)
@@ -25,7 +24,7 @@ static struct webp_writer *writer_of(struct encoding *encoding, struct error *er
     struct webp_writer *writer = ARENA_NEW(encoding->arena, struct webp_writer);
     if (!patch_init(&writer->patch, encoding, error))
         return NULL;
-    writer->planes = buffer_new(encoding->arena);
+    writer->lossy = webp_lossy_new(encoding->arena);
     return encoding->scratch = writer;
 }
 
@@ -39,69 +38,31 @@ static bool check_size(struct encoding *encoding, struct buffer *plan, struct er
                      WEBP_MAX_DIMENSION, clip->width, clip->height);
 }
 
-/* Adds a margin, then moves each edge outwards to a multiple of `step`, within the frame. */
-static void widen(struct patch *patch, int margin, int step)
+static bool encode_lossless(const struct image *image, struct buffer *out)
 {
-    struct rect rect = patch->rect;
-    int left = GREATER(rect.x - margin, 0) / step * step, top = GREATER(rect.y - margin, 0) / step * step;
-    int right = (rect.x + rect.width + margin + step - 1) / step * step;
-    int bottom = (rect.y + rect.height + margin + step - 1) / step * step;
-    patch->rect = (struct rect){ left, top, LESSER(right, patch->frame->width) - left,
-                                 LESSER(bottom, patch->frame->height) - top };
+    WebPConfig config;
+    WebPPicture picture = { .use_argb = true,
+                            .width = image->width,
+                            .height = image->height,
+                            .writer = webp_append_to_buffer,
+                            .custom_ptr = out };
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT))
+        return false;
+    bool encoded =
+        WebPPictureImportRGBA(&picture, image->pixels, image->width * 4) && WebPEncode(&config, &picture);
+    WebPPictureFree(&picture);
+    return encoded;
 }
 
-/*
- * A lossy codec smears what it draws across its macroblock and a little beyond. The rectangle takes in all of
- * that, or the smear would stay behind as a ghost; and it keeps to one grid, so still content looks the same.
- */
-static bool prepare_lossy(struct webp_writer *writer, const struct clip *clip, WebPConfig *config,
-                          WebPPicture *picture)
+static bool encode_patch(struct webp_writer *writer, const struct clip *clip, struct buffer *out)
 {
     struct patch *patch = &writer->patch;
-    widen(patch, LOSSY_REACH, MACROBLOCK);
+    if (clip->fidelity.quality < LOSSLESS_QUALITY)
+        return webp_lossy_encode(writer->lossy, patch, clip, out);
+    patch_widen(patch, 0, 2); /* offsets in the file are even */
     patch_cut(patch);
-    bool opaque = clip->opaque || image_is_opaque(&patch->image);
-    if (!opaque)
-        yuv_fill_hidden(&patch->image);
-    struct yuv planes = yuv_in(writer->planes, patch->rect.width, patch->rect.height, !opaque);
-    yuv_convert(&patch->image, YUV_BT601, &planes);
-    picture->colorspace = opaque ? WEBP_YUV420 : WEBP_YUV420A;
-    picture->width = picture->y_stride = picture->a_stride = planes.width;
-    picture->height = planes.height;
-    picture->uv_stride = (planes.width + 1) / 2;
-    picture->y = planes.y;
-    picture->u = planes.u;
-    picture->v = planes.v;
-    picture->a = opaque ? NULL : planes.alpha;
-    config->quality = clip->fidelity.quality;
-    config->method = 2;
-    config->segments = 4;
-    config->sns_strength = 50;
-    config->filter_strength = 60;
-    config->alpha_filtering = 1;
-    config->alpha_compression = 1;
-    config->exact = 1;
-    return true;
-}
-
-/* Offsets in the file are even. */
-static bool prepare_lossless(struct patch *patch, WebPConfig *config, WebPPicture *picture)
-{
-    widen(patch, 0, 2);
-    patch_cut(patch);
-    config->lossless = true;
-    config->method = 0;
-    config->quality = 0;
-    picture->use_argb = true;
-    picture->width = patch->rect.width;
-    picture->height = patch->rect.height;
-    return WebPPictureImportRGBA(picture, patch->image.pixels, picture->width * 4);
-}
-
-static int append_to_piece(const uint8_t *data, size_t size, const WebPPicture *picture)
-{
-    buffer_append(picture->custom_ptr, data, size);
-    return true;
+    patch_drop_unchanged(patch);
+    return encode_lossless(&patch->image, out);
 }
 
 static bool encode_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
@@ -111,60 +72,67 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
         return false;
     if (writer->patch.rect.width == 0)
         return true;
-    WebPConfig config;
-    WebPPicture picture = { .writer = append_to_piece, .custom_ptr = piece };
-    bool encoded =
-        WebPConfigInit(&config) && (encoding->clip.fidelity.quality == LOSSLESS_QUALITY
-                                        ? prepare_lossless(&writer->patch, &config, &picture)
-                                        : prepare_lossy(writer, &encoding->clip, &config, &picture));
-    buffer_append(piece, &writer->patch.rect, sizeof(struct rect));
-    encoded = encoded && WebPEncode(&config, &picture);
-    WebPPictureFree(&picture);
-    return encoded ||
-           error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode frame %d (its error %d).", index,
-                     picture.error_code);
-}
-
-static WebPData picture_in(struct bytes piece)
-{
-    return (WebPData){ piece.data + sizeof(struct rect), piece.size - sizeof(struct rect) };
+    buffer_append(piece, &(struct placement){ 0 }, sizeof(struct placement));
+    if (!encode_patch(writer, &encoding->clip, piece))
+        return error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode frame %d.", index);
+    *(struct placement *)piece->data = (struct placement){ writer->patch.rect, writer->patch.blends };
+    return true;
 }
 
 static bool add_frame(WebPMux *mux, struct bytes piece, int milliseconds)
 {
-    const struct rect *rect = (const struct rect *)piece.data;
-    WebPMuxFrameInfo frame = { .bitstream = picture_in(piece),
-                               .x_offset = rect->x,
-                               .y_offset = rect->y,
+    const struct placement *placement = (const struct placement *)piece.data;
+    struct bytes picture = placement_content(piece);
+    WebPMuxFrameInfo frame = { .bitstream = { picture.data, picture.size },
+                               .x_offset = placement->rect.x,
+                               .y_offset = placement->rect.y,
                                .duration = milliseconds,
                                .id = WEBP_CHUNK_ANMF,
                                .dispose_method = WEBP_MUX_DISPOSE_NONE,
-                               .blend_method = WEBP_MUX_NO_BLEND };
+                               .blend_method = placement->blends ? WEBP_MUX_BLEND : WEBP_MUX_NO_BLEND };
     return WebPMuxPushFrame(mux, &frame, false) == WEBP_MUX_OK;
 }
 
-static bool add_frames(WebPMux *mux, const struct clip *clip, const struct bytes *pieces)
+/* The muxer would turn a lone frame into a still, which has no length. An invisible second one prevents that.
+ */
+static bool add_motionless_frames(WebPMux *mux, struct encoding *encoding, struct bytes piece)
 {
+    const struct clip *clip = &encoding->clip;
+    struct buffer *blank = buffer_new(encoding->arena);
+    buffer_append(blank, &(struct placement){ .blends = true }, sizeof(struct placement));
+    int last = clip->frame_count - 1;
+    return encode_lossless(&(struct image){ 1, 1, (uint8_t[4]){ 0 } }, blank) &&
+           add_frame(mux, piece, changes_delay(clip, 0, last, MILLISECONDS)) &&
+           add_frame(mux, buffer_bytes(blank), changes_delay(clip, last, last + 1, MILLISECONDS));
+}
+
+static bool add_frames(WebPMux *mux, struct encoding *encoding, const struct bytes *pieces)
+{
+    const struct clip *clip = &encoding->clip;
+    if (changes_next(clip, pieces, 0) == clip->frame_count)
+        return add_motionless_frames(mux, encoding, pieces[0]);
     for (int i = 0, next; i < clip->frame_count; i = next) {
         next = changes_next(clip, pieces, i);
         if (!add_frame(mux, pieces[i], changes_delay(clip, i, next, MILLISECONDS)))
             return false;
     }
-    return WebPMuxSetCanvasSize(mux, clip->width, clip->height) == WEBP_MUX_OK &&
-           WebPMuxSetAnimationParams(mux, &(WebPMuxAnimParams){ .loop_count = clip->plays }) == WEBP_MUX_OK;
+    return true;
 }
 
 static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
 {
-    if (encoding->clip.frame_count == 1) {
-        WebPData still = picture_in(pieces[0]);
-        fwrite(still.bytes, 1, still.size, out);
-        return true;
+    const struct clip *clip = &encoding->clip;
+    if (clip->frame_count == 1) {
+        struct bytes still = placement_content(pieces[0]);
+        return formats_join_still(encoding, &still, out, error);
     }
     WebPMux *mux = WebPMuxNew();
     WebPData file = { 0 };
     bool joined =
-        mux && add_frames(mux, &encoding->clip, pieces) && WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
+        mux && add_frames(mux, encoding, pieces) &&
+        WebPMuxSetCanvasSize(mux, clip->width, clip->height) == WEBP_MUX_OK &&
+        WebPMuxSetAnimationParams(mux, &(WebPMuxAnimParams){ .loop_count = clip->plays }) == WEBP_MUX_OK &&
+        WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
     if (joined)
         fwrite(file.bytes, 1, file.size, out);
     WebPDataClear(&file);

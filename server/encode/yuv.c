@@ -55,21 +55,44 @@ static inline void fill_block(struct image *image, struct rect block, uint32_t c
     }
 }
 
-VECTORISED void yuv_fill_hidden(struct image *image)
+static struct rect block_at(const struct image *image, int column, int row)
 {
-    for (int y = 0; y < image->height; y += FILL_BLOCK) {
-        uint32_t color = 0;
-        for (int x = 0; x < image->width; x += FILL_BLOCK) {
-            struct rect block = { x, y, LESSER(FILL_BLOCK, image->width - x),
-                                  LESSER(FILL_BLOCK, image->height - y) };
-            struct block_sums sums = sum_block(image, block);
-            color = 0;
-            if (sums.alpha)
-                color = sums.red / sums.alpha | sums.green / sums.alpha << 8 | sums.blue / sums.alpha << 16;
-            if (sums.hidden)
-                fill_block(image, block, color);
-        }
+    int x = column * FILL_BLOCK, y = row * FILL_BLOCK;
+    return (struct rect){ x, y, LESSER(FILL_BLOCK, image->width - x), LESSER(FILL_BLOCK, image->height - y) };
+}
+
+/* The mean of what is visible in a block or, failing that, in the four beside it; otherwise black. */
+static inline uint32_t color_for(const struct block_sums *block, int stride)
+{
+    struct block_sums sums = *block;
+    const struct block_sums *beside[] = { block - 1, block + 1, block - stride, block + stride };
+    for (int i = 0; block->alpha == 0 && i < COUNT_OF(beside); i++) {
+        sums.red += beside[i]->red;
+        sums.green += beside[i]->green;
+        sums.blue += beside[i]->blue;
+        sums.alpha += beside[i]->alpha;
     }
+    if (sums.alpha == 0)
+        return 0;
+    return sums.red / sums.alpha | sums.green / sums.alpha << 8 | sums.blue / sums.alpha << 16;
+}
+
+VECTORISED void yuv_fill_hidden(struct image *image, struct buffer *scratch)
+{
+    int columns = (image->width + FILL_BLOCK - 1) / FILL_BLOCK,
+        rows = (image->height + FILL_BLOCK - 1) / FILL_BLOCK;
+    int stride = columns + 2; /* with a border of empty blocks */
+    size_t size = sizeof(struct block_sums) * stride * (rows + 2);
+    struct block_sums *blocks =
+        (struct block_sums *)memset(buffer_reserve(scratch, size), 0, size) + stride + 1;
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            blocks[row * stride + column] = sum_block(image, block_at(image, column, row));
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            if (blocks[row * stride + column].hidden)
+                fill_block(image, block_at(image, column, row),
+                           color_for(&blocks[row * stride + column], stride));
 }
 
 /* Of red, green and blue, in fixed point. */

@@ -1,0 +1,172 @@
+#include "encode/webp_alpha.h"
+
+#include "encode/prefix_code.h"
+
+#include <math.h>
+
+/* The numbers in these three are the format's. */
+enum filter { FILTER_NONE, FILTER_LEFT, FILTER_ABOVE, FILTER_GRADIENT, FILTER_COUNT };
+enum source { FROM_ABOVE, FROM_LEFT };
+enum { COMPRESSED = 1, LITERALS = 256, LENGTH_SYMBOLS = 24, SOURCE_SYMBOLS = 40, LONGEST_COPY = 4096 };
+
+enum { SHORTEST_COPY = 8, SAMPLED_ROW_STEP = 16, HEADER_ROOM = 1024 };
+
+struct webp_alpha {
+    struct buffer *residuals, *copies, *chunk;
+};
+
+struct copy {
+    uint32_t start;
+    uint16_t length, source;
+};
+
+struct counts {
+    uint32_t values[LITERALS + LENGTH_SYMBOLS], sources[SOURCE_SYMBOLS];
+};
+
+struct webp_alpha *webp_alpha_new(struct arena *arena)
+{
+    struct webp_alpha *alpha = ARENA_NEW(arena, struct webp_alpha);
+    *alpha = (struct webp_alpha){ buffer_new(arena), buffer_new(arena), buffer_new(arena) };
+    return alpha;
+}
+
+VECTORISED static void filter_row(const uint8_t *plane, int width, int y, enum filter filter,
+                                  uint8_t *restrict out)
+{
+    const uint8_t *row = plane + (size_t)y * width, *above = y > 0 ? row - width : row;
+    out[0] = row[0] - (y > 0 ? above[0] : 0);
+    if (filter == FILTER_NONE)
+        memcpy(out, row, width);
+    else if (filter == FILTER_LEFT || y == 0)
+        for (int x = 1; x < width; x++)
+            out[x] = row[x] - row[x - 1];
+    else if (filter == FILTER_ABOVE)
+        for (int x = 1; x < width; x++)
+            out[x] = row[x] - above[x];
+    else
+        for (int x = 1; x < width; x++) {
+            int16_t guess = row[x - 1] + above[x] - above[x - 1];
+            out[x] = row[x] - CLAMP(guess, 0, UINT8_MAX);
+        }
+}
+
+/* The entropy, in bits, of those values in a few rows that do not just repeat the one before. */
+static float estimate(const uint8_t *plane, int width, int height, enum filter filter, uint8_t *row)
+{
+    uint32_t counts[LITERALS] = { 0 }, total = 0;
+    for (int y = LESSER(SAMPLED_ROW_STEP, height) / 2; y < height; y += SAMPLED_ROW_STEP) {
+        filter_row(plane, width, y, filter, row);
+        for (int x = 2; x < width; x++)
+            if ((row[x] != row[x - 1]) | (row[x] != row[x - 2]))
+                counts[row[x]]++, total++;
+    }
+    float bits = 0;
+    for (int value = 0; value < LITERALS; value++)
+        if (counts[value] > 0)
+            bits += counts[value] * log2f((float)total / counts[value]);
+    return bits;
+}
+
+static enum filter choose_filter(const uint8_t *plane, int width, int height, uint8_t *row)
+{
+    enum filter best = FILTER_NONE;
+    float least = INFINITY;
+    for (enum filter filter = FILTER_NONE; filter < FILTER_COUNT; filter++) {
+        float bits = estimate(plane, width, height, filter, row);
+        if (bits < least)
+            least = bits, best = filter;
+    }
+    return best;
+}
+
+/* How many bytes from `at` on equal those `distance` before them. Reads up to 7 bytes past `most`. */
+static inline size_t match_length(const uint8_t *at, size_t distance, size_t most)
+{
+    size_t length = 0;
+    for (uint64_t here, there; length < most; length += sizeof here) {
+        memcpy(&here, at + length, sizeof here);
+        memcpy(&there, at + length - distance, sizeof there);
+        if (here != there) {
+            length += __builtin_ctzll(here ^ there) / 8;
+            break;
+        }
+    }
+    return LESSER(length, most);
+}
+
+/* A copy's length is a symbol for its top two bits, and then the rest as they are. */
+static inline unsigned extra_bits(unsigned length)
+{
+    return 30 - __builtin_clz(length - 1);
+}
+
+static inline unsigned length_symbol(unsigned length)
+{
+    return LITERALS + 2 * extra_bits(length) + ((length - 1) >> extra_bits(length));
+}
+
+/* The list ends with a copy of no length, at the end of the values. */
+static void find_copies(const uint8_t *values, size_t size, size_t width, struct buffer *copies,
+                        struct counts *counts)
+{
+    counts->values[values[0]]++;
+    for (size_t i = 1; i < size;) {
+        size_t most = LESSER(size - i, LONGEST_COPY), left = match_length(values + i, 1, most);
+        size_t above = i < width ? 0 : match_length(values + i, width, most);
+        struct copy copy = { i, GREATER(left, above), left >= above ? FROM_LEFT : FROM_ABOVE };
+        if (copy.length < SHORTEST_COPY) {
+            counts->values[values[i++]]++;
+            continue;
+        }
+        buffer_append(copies, &copy, sizeof copy);
+        counts->values[length_symbol(copy.length)]++;
+        counts->sources[copy.source]++;
+        i += copy.length;
+    }
+    buffer_append(copies, &(struct copy){ .start = size }, sizeof(struct copy));
+}
+
+/* A lossless picture without its header, the values being its green. Returns the end of what it wrote. */
+static uint8_t *write_stream(const uint8_t *values, const struct copy *copy, const struct counts *counts,
+                             uint8_t *out)
+{
+    struct bit_writer header = { .next = out };
+    struct prefix_code value_code, source_code;
+    bit_writer_put(&header, 0, 3); /* no transform, no colour cache, one set of codes */
+    prefix_code_declare(&header, counts->values, COUNT_OF(counts->values), &value_code);
+    for (int unused_channel = 0; unused_channel < 3; unused_channel++)
+        prefix_code_declare_zero(&header);
+    prefix_code_declare(&header, counts->sources, COUNT_OF(counts->sources), &source_code);
+
+    struct bit_writer writer = header; /* a copy whose address stays here can live in registers */
+    for (size_t i = 0;; i += copy++->length) {
+        for (size_t end = copy->start; i < end; i++)
+            prefix_code_put(&writer, &value_code, values[i]);
+        if (copy->length == 0)
+            return writer.next + (writer.count > 0);
+        unsigned extra = extra_bits(copy->length);
+        prefix_code_put(&writer, &value_code, length_symbol(copy->length));
+        bit_writer_put(&writer, (copy->length - 1U) & ((1U << extra) - 1), extra);
+        prefix_code_put(&writer, &source_code, copy->source);
+    }
+}
+
+struct bytes webp_alpha_encode(struct webp_alpha *alpha, const uint8_t *plane, int width, int height)
+{
+    size_t size = (size_t)width * height;
+    uint8_t *residuals = buffer_reserve(alpha->residuals, size + sizeof(uint64_t));
+    memset(residuals + size, 0, sizeof(uint64_t));
+    enum filter filter = choose_filter(plane, width, height, residuals);
+    for (int y = 0; y < height; y++)
+        filter_row(plane, width, y, filter, residuals + (size_t)y * width);
+
+    struct counts counts = { 0 };
+    alpha->copies->size = 0;
+    find_copies(residuals, size, width, alpha->copies, &counts);
+
+    uint8_t *chunk = buffer_reserve(alpha->chunk, HEADER_ROOM + 2 * size); /* no value takes over 15 bits */
+    chunk[0] = COMPRESSED | filter << 2;
+    uint8_t *end = write_stream(residuals, (const struct copy *)alpha->copies->data, &counts, chunk + 1);
+    return (struct bytes){ chunk, end - chunk };
+}
