@@ -1,0 +1,69 @@
+/* Hashes and noise for the bake. All are free of branches, so that the loops which call them vectorise. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+#define CHANCE_INLINE static inline __attribute__((always_inline))
+
+/* Keeps the uses of one seed unrelated. */
+enum chance_salt {
+    SALT_GRAIN,
+    SALT_TURN,
+    SALT_CRUMB,
+    SALT_STRAND,
+    SALT_FLAKE,
+    SALT_SHARD,
+    SALT_TRUNK,
+    SALT_TWIG,
+    SALT_OCTAVE /* and one more for each further octave */
+};
+
+/* The same mixing as hash_cell in shaders/lib/noise.glsl. */
+CHANCE_INLINE uint32_t chance_hash(int x, int y, uint32_t salt)
+{
+    uint32_t bits = (uint32_t)x * 0x8da6b343U + (uint32_t)y * 0xd8163841U + salt * 0x9e3779b9U;
+    bits = (bits ^ (bits >> 16)) * 0x7feb352dU;
+    bits = (bits ^ (bits >> 15)) * 0x846ca68bU;
+    return bits ^ (bits >> 16);
+}
+
+CHANCE_INLINE uint32_t chance_salt(uint32_t seed, int purpose)
+{
+    return chance_hash((int)seed, purpose, 1);
+}
+
+/* Byte `index` of a hash, as a number between 0 and 1. */
+CHANCE_INLINE float chance_byte(uint32_t bits, int index)
+{
+    return ((int)(bits >> (8 * index) & 0xff) + 0.5F) / 256;
+}
+
+/* A number between 0 and 1 from the top 24 bits of a hash. */
+CHANCE_INLINE float chance_unit(uint32_t bits)
+{
+    return (int)(bits >> 8) / 16777216.0F;
+}
+
+CHANCE_INLINE float chance_blend(float from, float to, float share)
+{
+    return from + (to - from) * share;
+}
+
+CHANCE_INLINE float chance_slope(uint32_t bits, float x, float y)
+{
+    return (chance_byte(bits, 0) - 0.5F) * x + (chance_byte(bits, 1) - 0.5F) * y;
+}
+
+/* Smooth gradient noise with one cell per unit, mostly between -1 and 1. */
+CHANCE_INLINE float chance_noise(float x, float y, uint32_t salt)
+{
+    int column = (int)floorf(x), row = (int)floorf(y);
+    float u = x - column, v = y - row;
+    float across = u * u * (3 - 2 * u), down = v * v * (3 - 2 * v);
+    float top = chance_blend(chance_slope(chance_hash(column, row, salt), u, v),
+                             chance_slope(chance_hash(column + 1, row, salt), u - 1, v), across);
+    float bottom = chance_blend(chance_slope(chance_hash(column, row + 1, salt), u, v - 1),
+                                chance_slope(chance_hash(column + 1, row + 1, salt), u - 1, v - 1), across);
+    return 4 * chance_blend(top, bottom, down);
+}

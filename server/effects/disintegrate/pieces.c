@@ -1,0 +1,107 @@
+#include "effects/disintegrate/pieces.h"
+
+#include "effects/disintegrate/flight.h"
+
+#include <stdlib.h>
+
+enum { VERTICES = 4, INDICES = 6 };
+
+/* Ties go by place and lot, so that the result does not depend on the sort. */
+static int later_first(const void *first, const void *second)
+{
+    const struct piece *a = first, *b = second;
+    if (a->release != b->release)
+        return a->release > b->release ? -1 : 1;
+    return (a->lot > b->lot) - (a->lot < b->lot);
+}
+
+static const void *byte_offset(size_t offset)
+{
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL takes offsets as pointers */
+}
+
+static void describe_vertices(void)
+{
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(struct piece),
+                          byte_offset(offsetof(struct piece, corner)));
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(struct piece),
+                          byte_offset(offsetof(struct piece, a)));
+    glVertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(struct piece),
+                           byte_offset(offsetof(struct piece, lot)));
+    for (GLuint attribute = 0; attribute < 3; attribute++)
+        glEnableVertexAttribArray(attribute);
+}
+
+/* Each vertex repeats its piece, because llvmpipe runs its whole pipeline once for every instance. */
+static GLuint vertex_array_new(struct arena *arena, const struct piece *sorted, int count)
+{
+    static const uint32_t corners[INDICES] = { 0, 1, 2, 2, 1, 3 };
+    struct arena *scratch = arena_new();
+    struct piece *vertices = ARENA_ARRAY(scratch, struct piece, count * VERTICES);
+    uint32_t *indices = ARENA_ARRAY(scratch, uint32_t, count * INDICES);
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < VERTICES; j++)
+            vertices[i * VERTICES + j] = sorted[i];
+        for (int j = 0; j < INDICES; j++)
+            indices[i * INDICES + j] = (uint32_t)i * VERTICES + corners[j];
+    }
+    GLuint array = gl_vertex_array_new(arena);
+    gl_buffer_new(arena, GL_ARRAY_BUFFER, sizeof *vertices * VERTICES * (size_t)count, vertices);
+    gl_buffer_new(arena, GL_ELEMENT_ARRAY_BUFFER, sizeof *indices * INDICES * (size_t)count, indices);
+    describe_vertices();
+    arena_free(scratch);
+    return array;
+}
+
+struct pieces pieces_new(struct arena *arena, const struct buffer *list, enum ramp_row ramp)
+{
+    struct piece *all = (struct piece *)list->data;
+    struct pieces pieces = { .ramp = ramp, .count = (int)(list->size / sizeof *all) };
+    if (pieces.count == 0)
+        return pieces;
+    qsort(all, (size_t)pieces.count, sizeof *all, later_first);
+    pieces.releases = ARENA_ARRAY(arena, float, pieces.count);
+    for (int i = 0; i < pieces.count; i++)
+        pieces.releases[i] = all[i].release;
+    pieces.vertex_array = vertex_array_new(arena, all, pieces.count);
+    return pieces;
+}
+
+static int count_released_from(const struct pieces *pieces, float time)
+{
+    int count = 0;
+    for (int i = 0; i < pieces->count; i++)
+        count += pieces->releases[i] >= time;
+    return count;
+}
+
+static void set_piece_uniforms(const struct scene *scene, bool flakes, float crack_share)
+{
+    const float RIM_WIDTH = 0.0016F;
+    struct rect area = scene->site.visible;
+    bool shards = !flakes && scene->site.params->shape == SHAPE_SHARD;
+    gl_set_int("triangular", shards);
+    gl_set_float("overhang", shards);
+    gl_set_float("fade_in", flakes);
+    gl_set_float("crack_share", crack_share);
+    gl_set_float("rim_width", RIM_WIDTH * scene->site.unit);
+    gl_set_vec4("visible_bounds", area.x, area.y, area.x + area.width, area.y + area.height);
+}
+
+void pieces_draw(const struct pieces *pieces, const struct scene *scene, float progress)
+{
+    bool flakes = pieces->ramp == RAMP_FLAKES;
+    float crack_share = flakes ? 1 : scene->schedule.crack_share;
+    int first = count_released_from(pieces, progress / crack_share);
+    int end = count_released_from(pieces, progress - flight_longest_life(scene->site.params));
+    if (first >= end)
+        return;
+    gl_use_program(scene->site.stage->gl, "disintegrate/piece.vert", "disintegrate/piece.frag");
+    flight_set_uniforms(scene, pieces->ramp, progress);
+    set_piece_uniforms(scene, flakes, crack_share);
+    scene_blend_over();
+    glBindVertexArray(pieces->vertex_array);
+    glDrawRangeElements(GL_TRIANGLES, (GLuint)first * VERTICES, (GLuint)end * VERTICES - 1,
+                        (end - first) * INDICES, GL_UNSIGNED_INT,
+                        byte_offset(sizeof(uint32_t) * INDICES * (size_t)first));
+}

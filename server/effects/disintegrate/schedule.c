@@ -1,0 +1,211 @@
+#include "effects/disintegrate/schedule.h"
+
+#include "effects/disintegrate/chance.h"
+#include "effects/disintegrate/order.h"
+
+enum { TIME_STEPS = 1 << 16, TIME_MASK = TIME_STEPS - 1, STRAND_SHIFT = 24 };
+
+/* The share of the softness that shows as crumbs; the rest is an even fade. Tiny crumbs would only pepper. */
+static float crumb_share(const struct site *site)
+{
+    const float CRUMBS = 0.62F, BLOCK_CRUMBS = 0.8F, CLEAR_SIZE = 3;
+    if (site->params->shape != SHAPE_POWDER)
+        return 0;
+    return site->pixel_art ? BLOCK_CRUMBS : CRUMBS * fminf(site->params->grain * site->unit / CLEAR_SIZE, 1);
+}
+
+/* The time that the front takes to cross the picture, which is never quite 0. */
+static float sweep_of(const struct site *site)
+{
+    const float LEAST_SWEEP = 1e-4F;
+    return fmaxf(1 - site->params->lifetime, LEAST_SWEEP);
+}
+
+/* The share of the sweep that one pixel takes to leave: at least enough to smooth the front's outline. */
+static float window_share(const struct site *site)
+{
+    const float OUTLINE_PIXELS = 0.8F, MOST_FOR_OUTLINE = 0.02F;
+    return fmaxf(site->params->softness * (1 - crumb_share(site)),
+                 fminf(OUTLINE_PIXELS / site->unit, MOST_FOR_OUTLINE));
+}
+
+VECTORISED static void time_pixels(const struct order_map *map, int count, float span)
+{
+    const float *restrict keys = map->keys;
+    uint32_t *restrict words = map->words;
+    for (int i = 0; i < count; i++)
+        words[i] |= (uint32_t)(int)(keys[i] * span * TIME_STEPS);
+}
+
+static float key_at_middle(const struct site *site, const struct order_map *map, const struct piece *piece,
+                           float pivot)
+{
+    struct rect area = site->visible;
+    float x = piece->corner.x + pivot * (piece->a.x + piece->b.x) - area.x;
+    float y = piece->corner.y + pivot * (piece->a.y + piece->b.y) - area.y;
+    return map->keys[(int)CLAMP(y, 0, area.height - 1) * area.width + (int)CLAMP(x, 0, area.width - 1)];
+}
+
+/* Gives each piece a key from 0 to 1, in its `release`, and returns their range. */
+static struct span key_pieces(const struct site *site, const struct order_map *map, float pivot,
+                              struct buffer *pieces)
+{
+    struct piece *all = (struct piece *)pieces->data;
+    struct span range = { 1, 0 };
+    for (size_t i = 0; i < pieces->size / sizeof *all; i++) {
+        float lateness = chance_unit(chance_hash((int)all[i].lot, 0, SALT_TURN));
+        all[i].release =
+            chance_blend(key_at_middle(site, map, &all[i], pivot), lateness, site->params->softness);
+        range = (struct span){ LESSER(range.least, all[i].release), GREATER(range.most, all[i].release) };
+    }
+    return range;
+}
+
+static bool holds_anything(const struct site *site, const struct piece *piece)
+{
+    int y, bottom;
+    for (cut_rows(site, piece, &y, &bottom); y < bottom; y++) {
+        struct pixel_run run = cut_run(site, piece, y);
+        if (site_sees(site, run.left, run.right, y))
+            return true;
+    }
+    return false;
+}
+
+static void drop_empty_pieces(const struct site *site, struct buffer *pieces)
+{
+    struct piece *all = (struct piece *)pieces->data;
+    size_t kept = 0;
+    for (size_t i = 0; i < pieces->size / sizeof *all; i++)
+        if (holds_anything(site, &all[i]))
+            all[kept++] = all[i];
+    pieces->size = kept * sizeof *all;
+}
+
+static void stamp_time(const struct site *site, const struct piece *piece, uint32_t time, uint32_t *words)
+{
+    int y, bottom;
+    for (cut_rows(site, piece, &y, &bottom); y < bottom; y++) {
+        struct pixel_run run = cut_run(site, piece, y);
+        uint32_t *row = words + (size_t)(y - site->visible.y) * (size_t)site->visible.width;
+        for (int x = run.left - site->visible.x; x < run.right - site->visible.x; x++)
+            row[x] = (row[x] & ~(uint32_t)TIME_MASK) | time;
+    }
+}
+
+static void time_pieces(const struct site *site, const struct order_map *map, struct schedule *schedule)
+{
+    const float SHARD_CRACK_SHARE = 0.125F, AT_ONCE = 1e-9F;
+    bool shards = site->params->shape == SHAPE_SHARD;
+    (shards ? cut_shards : cut_grid)(site, schedule->pieces);
+    if (shards)
+        drop_empty_pieces(site, schedule->pieces);
+    schedule->window = AT_ONCE;
+    schedule->crack_share = shards ? SHARD_CRACK_SHARE : 1;
+
+    struct span range = key_pieces(site, map, shards ? 1.0F / 3 : 0.5F, schedule->pieces);
+    float scale = range.most > range.least ? sweep_of(site) / (range.most - range.least) : 0;
+    struct piece *all = (struct piece *)schedule->pieces->data;
+    for (size_t i = 0; i < schedule->pieces->size / sizeof *all; i++) {
+        /* The piece and its pixels agree to the last bit, so that no frame shows both or neither. */
+        uint32_t time =
+            (uint32_t)((all[i].release - range.least) * scale * schedule->crack_share * TIME_STEPS);
+        all[i].release = time / (schedule->crack_share * TIME_STEPS);
+        stamp_time(site, &all[i], time, map->words);
+    }
+}
+
+static void time_flakes(const struct site *site, const struct order_map *map, struct buffer *flakes)
+{
+    cut_flakes(site, flakes);
+    key_pieces(site, map, 0.5F, flakes);
+    struct piece *all = (struct piece *)flakes->data;
+    for (size_t i = 0; i < flakes->size / sizeof *all; i++)
+        all[i].release *= sweep_of(site);
+}
+
+/* For each column of pixels, over the rows of one band of tiles. `earliness` is TIME_STEPS less the time. */
+struct extremes {
+    int *earliness, *time, *strand;
+};
+
+VECTORISED static void gather_row(const struct site *site, int y, const uint32_t *words, struct extremes most)
+{
+    const uint8_t *restrict pixels = image_at(site->stage->source, site->visible.x, site->visible.y + y);
+    int *restrict earliness = most.earliness, *restrict latest = most.time, *restrict strands = most.strand;
+    int width = site->visible.width, least_alpha = site->least_alpha;
+    const uint32_t *restrict row = words + (size_t)y * (size_t)width;
+#pragma GCC ivdep
+    for (int x = 0; x < width; x++) {
+        int seen = -(pixels[4 * x + 3] >= least_alpha), time = (int)(row[x] & TIME_MASK);
+        earliness[x] = GREATER(earliness[x], (TIME_STEPS - time) & seen);
+        latest[x] = GREATER(latest[x], time & seen);
+        strands[x] = GREATER(strands[x], (int)(row[x] >> STRAND_SHIFT) & seen);
+    }
+}
+
+/* The greatest of the values, which it sets back to 0. */
+static float take_greatest(int *values, int from, int to)
+{
+    int greatest = 0;
+    for (int i = from; i < to; i++) {
+        greatest = GREATER(greatest, values[i]);
+        values[i] = 0;
+    }
+    return greatest;
+}
+
+static void survey_tiles(struct arena *scratch, const struct site *site, const uint32_t *words,
+                         struct schedule *schedule)
+{
+    int side = schedule->tile_side, width = site->visible.width, height = site->visible.height;
+    schedule->columns = (width + side - 1) / side;
+    schedule->rows = (height + side - 1) / side;
+    schedule->tiles =
+        ARENA_ARRAY(site->stage->arena, struct schedule_tile, schedule->columns * schedule->rows);
+    struct extremes most = { ARENA_ARRAY(scratch, int, width), ARENA_ARRAY(scratch, int, width),
+                             ARENA_ARRAY(scratch, int, width) };
+    struct schedule_tile *tile = schedule->tiles;
+    for (int top = 0; top < height; top += side) {
+        for (int y = top; y < LESSER(top + side, height); y++)
+            gather_row(site, y, words, most);
+        for (int left = 0; left < width; left += side, tile++) {
+            int right = LESSER(left + side, width);
+            tile->first = 1 - take_greatest(most.earliness, left, right) / TIME_STEPS;
+            tile->last = take_greatest(most.time, left, right) / TIME_STEPS;
+            tile->strand = take_greatest(most.strand, left, right) / 255;
+        }
+    }
+}
+
+bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
+                   struct error *error)
+{
+    /* Past this, a particle stands for several pixels. It keeps the sums within any driver's buffers. */
+    const float MOST_PARTICLES = 2.5e6F;
+    const struct stage *stage = site->stage;
+    struct rect area = site->visible;
+    float window = as_powder ? window_share(site) : 0;
+    float crumbs = site->params->softness * crumb_share(site);
+    struct order_map map;
+    if (!order_bake(scratch, site, crumbs > 0 ? fminf(crumbs / (1 - window), 1) : 0, &map, error))
+        return false;
+
+    *schedule = (struct schedule){
+        .window = window * sweep_of(site),
+        .stride = (int)ceilf(sqrtf((float)stage->width * stage->height / MOST_PARTICLES)),
+        .crack_share = 1,
+        .pieces = buffer_new(scratch),
+        .flakes = buffer_new(scratch),
+    };
+    schedule->tile_side = SCHEDULE_TILE_PARTICLES * schedule->stride;
+    if (as_powder)
+        time_pixels(&map, area.width * area.height, (1 - window) * sweep_of(site));
+    else
+        time_pieces(site, &map, schedule);
+    time_flakes(site, &map, schedule->flakes);
+    survey_tiles(scratch, site, map.words, schedule);
+    schedule->texture =
+        gl_texture_new(stage->arena, GL_R32UI, area.width, area.height, GL_NEAREST, map.words);
+    return true;
+}

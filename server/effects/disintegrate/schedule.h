@@ -1,0 +1,31 @@
+/* When each pixel and each piece leaves. */
+#pragma once
+
+#include "effects/disintegrate/cut.h"
+
+enum { SCHEDULE_TILE_PARTICLES = 8 /* along a tile's side; the splat's work group is one tile */ };
+
+/* Over the visible pixels of one tile. With none, `first` is greater than `last`. */
+struct schedule_tile {
+    float first, last; /* times */
+    float strand;      /* the strongest */
+};
+
+struct schedule {
+    /*
+     * A word for each pixel of the site's visible part: 16 bits of time, then 8 of how far the edge colours
+     * reach and 8 of strand, each a share of 1. The pixel starts to leave at its time and takes `window`.
+     */
+    struct gl_texture texture;
+    float window;
+    int stride; /* pixels from one particle of powder to the next */
+    struct schedule_tile *tiles;
+    int tile_side, columns, rows;
+    /* A piece takes over from its pixels at this share of its release time, so that shards crack early. */
+    float crack_share;
+    struct buffer *pieces, *flakes; /* of struct piece, with their release times; no pieces for powder */
+};
+
+/* The buffers of pieces end with `scratch`, and the rest with the stage. */
+bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
+                   struct error *error);

@@ -1,0 +1,84 @@
+/* The cracks are the walls of two Voronoi diagrams, both pulled out from the center so that they run
+ * radially. */
+#include "effects/disintegrate/veins.h"
+
+#include "effects/disintegrate/chance.h"
+
+struct wall {
+    float distance; /* to the nearest one, in cells */
+    float lot;      /* a random number for the cell */
+};
+
+CHANCE_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
+{
+    int column = (int)floorf(x), row = (int)floorf(y);
+    float first = 9, second = 9, first_x = 9, first_y = 9, second_x = 0, second_y = 0, lot = 0;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        int other_column = column + i % 3 - 1, other_row = row + i / 3 - 1;
+        uint32_t bits = chance_hash(other_column, other_row, salt);
+        float dx = other_column + chance_byte(bits, 0) - x, dy = other_row + chance_byte(bits, 1) - y;
+        float squared = dx * dx + dy * dy;
+        /* Whichever of this seed and the best so far is further may be the new runner-up. */
+        float loser = squared < first ? first : squared;
+        float loser_x = squared < first ? first_x : dx, loser_y = squared < first ? first_y : dy;
+        second_x = loser < second ? loser_x : second_x;
+        second_y = loser < second ? loser_y : second_y;
+        second = LESSER(loser, second);
+        first_x = squared < first ? dx : first_x;
+        first_y = squared < first ? dy : first_y;
+        lot = squared < first ? chance_byte(bits, 2) : lot;
+        first = LESSER(squared, first);
+    }
+    float apart_x = second_x - first_x, apart_y = second_y - first_y;
+    return (struct wall){ (second - first) / (2 * sqrtf(apart_x * apart_x + apart_y * apart_y) + 1e-6F),
+                          lot };
+}
+
+/* Lengths are in units of the visible part's longer side. */
+struct pattern {
+    float left, y, pixel;
+    uint32_t trunk_salt, twig_salt;
+};
+
+VECTORISED static void trace(struct pattern pattern, int width, float *restrict keys, float *restrict reach)
+{
+    const float TRUNK_CELLS = 3.4F, TWIG_CELLS = 9, BEND = 0.011F, BEND_CELLS = 9, JAG = 0.0035F,
+                JAG_CELLS = 43;
+    const float BANK_SLOPE = 20, TWIG_DELAY = 0.11F, ISLAND_DELAY = 0.24F, ISLAND_SLOPE = 1.6F,
+                LOT_DELAY = 0.08F;
+    const float CRACK_WIDTH = 0.0022F, BANK_REACH = 0.22F;
+    float crack_width = GREATER(CRACK_WIDTH, 0.5F * pattern.pixel);
+    for (int i = 0; i < width; i++) {
+        float x = pattern.left + i * pattern.pixel, y = pattern.y;
+        float bend = BEND * chance_noise(x * BEND_CELLS, y * BEND_CELLS, pattern.trunk_salt);
+        float jag = JAG * chance_noise(x * JAG_CELLS, y * JAG_CELLS, pattern.twig_salt);
+        x += bend + jag;
+        y += bend - jag;
+        float radius = sqrtf(x * x + y * y) + 0.003F, root = sqrtf(radius);
+        float trunk_cell = root * sqrtf(root) / TRUNK_CELLS, twig_cell = root / TWIG_CELLS * 1.15F;
+        struct wall trunk = nearest_wall(x / trunk_cell + 0.5F, y / trunk_cell + 0.5F, pattern.trunk_salt);
+        struct wall twig = nearest_wall(x / twig_cell, y / twig_cell, pattern.twig_salt);
+        float to_trunk = trunk.distance * trunk_cell, to_twig = twig.distance * twig_cell;
+        float bank = LESSER(to_trunk * BANK_SLOPE, TWIG_DELAY + to_twig * BANK_SLOPE);
+        float island =
+            ISLAND_DELAY + LOT_DELAY * (trunk.lot + twig.lot) + ISLAND_SLOPE * LESSER(to_trunk, to_twig);
+        keys[i] = radius + LESSER(bank, island) * LESSER(0.35F + 3 * radius, 1);
+        float off_crack = LESSER(to_trunk, 1.6F * to_twig + 0.4F * crack_width) / crack_width;
+        reach[i] = chance_blend(BANK_REACH, 1, 1 / (1 + off_crack * off_crack));
+    }
+}
+
+void veins_row(const struct site *site, int y, float *keys, float *reach)
+{
+    struct rect area = site->visible;
+    float pixel = 1.0F / GREATER(area.width, area.height);
+    struct pattern pattern = {
+        .left = (area.x + 0.5F - site->center.x) * pixel,
+        .y = (area.y + y + 0.5F - site->center.y) * pixel,
+        .pixel = pixel,
+        .trunk_salt = chance_salt(site->stage->seed, SALT_TRUNK),
+        .twig_salt = chance_salt(site->stage->seed, SALT_TWIG),
+    };
+    trace(pattern, area.width, keys, reach);
+}

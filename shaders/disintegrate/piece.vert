@@ -1,0 +1,92 @@
+#version 310 es
+// Flies, turns and scales a piece. Its four vertices carry the same data and stand just outside its outline.
+#include "lib/common.glsl"
+
+#include "disintegrate/flight.glsl"
+
+layout(location = 0) in vec3 corner_and_release;
+layout(location = 1) in vec4 sides;
+layout(location = 2) in uint particle;
+
+uniform bool triangular;
+uniform vec2 spin, tumble; // (middle, whole width)
+uniform vec4 visible_bounds;
+uniform float edge_width;
+uniform float crack_share; // a piece is drawn, still at rest, from this share of its release time on
+uniform float fade_in;     // 1 for extra pieces, which leave no hole
+
+out vec4 insets; // pixels to the two pairs of opposite edges
+out vec2 source_position;
+flat out vec4 source_bounds;
+flat out vec4 tint;
+flat out vec4 look; // the hue's turn, brightness and opacity
+flat out float rim;
+
+const uint SPIN = 0x6c8e9cf5u, TUMBLE = 0x5bd1e995u, TUMBLE_AXIS = 0x38495ab5u;
+const float THINNEST = 0.12, SMALLEST = 0.02;
+
+float area_of(vec2 a, vec2 b)
+{
+    return abs(dot(quarter_turned(a), b));
+}
+
+// Squeezes along `axis` as a flat thing tilted by `angle` is seen, but never to nothing.
+mat2 foreshortening(vec2 axis, float angle)
+{
+    float squeeze = cos(angle);
+    squeeze = squeeze < 0.0 ? min(squeeze, -THINNEST) : max(squeeze, THINNEST);
+    return mat2(1.0) + (squeeze - 1.0) * outerProduct(axis, axis);
+}
+
+// This vertex in units of the piece's sides, half a pixel outside. `heights` are across a, b and the third
+// side.
+vec2 vertex_weights(vec3 heights)
+{
+    vec3 margin = 0.5 / heights;
+    int index = gl_VertexID & 3;
+    vec2 most = triangular ? 1.0 + margin.z + margin.yx : 1.0 + margin.xy;
+    return mix(-margin.xy, most, bvec2(index == 1 || (index == 3 && !triangular), index >= 2));
+}
+
+void set_look(float age, float share_of_life, float opacity, float lean)
+{
+    const float SHADING = 0.55, FLASH = 0.6, FLASH_LEAN = 0.62, FLASH_WIDTH = 0.22;
+    Shade shade = shade_at(ramp_row, share_of_life);
+    tint = age > 0.0 ? shade.tint : edge_tint(-age, edge_width + 1e-9);
+    tint = mix(tint, vec4(1.0), glint * FLASH * ramp(FLASH_WIDTH, 0.0, abs(lean - FLASH_LEAN)));
+    opacity *= (age > 0.0 ? shade.opacity : 1.0) * mix(1.0, saturate(4.0 * onset(age)), fade_in);
+    look = vec4(hue_turn_of(particle, age), 1.0 + glint * SHADING * lean, opacity);
+}
+
+void main()
+{
+    const vec2 TOWARDS_LIGHT = vec2(-0.6, -0.8);
+    vec2 corner = corner_and_release.xy;
+    float release = corner_and_release.z, age = progress - release;
+    float share_of_life = max(age, 0.0) / life_of(particle, release, 1.0);
+    float time = clock_of(particle, max(age, 0.0));
+    float pivot = triangular ? 1.0 / 3.0 : 0.5;
+    vec2 position = position_of(particle, corner + (sides.xy + sides.zw) * pivot, time);
+
+    vec2 axis = unit_vector(2.0 * PI * chance(particle, TUMBLE_AXIS));
+    float tilt = pick(tumble, particle, TUMBLE) * time;
+    mat2 turn = rotation(pick(spin, particle, SPIN) * time);
+    mat2 pose = turn * foreshortening(axis, tilt) * max(scale_of(particle, share_of_life), SMALLEST);
+    vec2 a = pose * sides.xy, b = pose * sides.zw;
+    vec3 heights = area_of(a, b) / vec3(length(b), length(a), length(a - b));
+    vec2 at = vertex_weights(heights);
+
+    float last_inset = triangular ? (1.0 - at.x - at.y) * heights.z : (1.0 - at.y) * heights.y;
+    insets = vec4(vec2(at.x, 1.0 - at.x) * heights.x, at.y * heights.y, last_inset);
+    source_position = corner + sides.xy * at.x + sides.zw * at.y;
+    vec4 bounds = triangular ? visible_bounds : vec4(corner, corner + sides.xy + sides.zw);
+    vec2 half_texel = min(vec2(0.5), 0.5 * (bounds.zw - bounds.xy));
+    source_bounds = bounds + vec4(half_texel, -half_texel);
+    float lean = sin(tilt) * sign(cos(tilt)) * dot(turn * axis, TOWARDS_LIGHT);
+    set_look(age, share_of_life, border_opacity(position, time), lean * sqrt(abs(cos(tilt))) * 1.6);
+    rim = triangular ? glint * onset(progress - release * crack_share) : 0.0;
+
+    bool shown = progress > release * crack_share && share_of_life < 1.0;
+    position += a * (at.x - pivot) + b * (at.y - pivot);
+    gl_Position = vec4(shown ? position / canvas_size * 2.0 - 1.0 : vec2(-1.0), 0.0, 1.0);
+}

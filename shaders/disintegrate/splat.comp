@@ -1,0 +1,85 @@
+#version 310 es
+// Flies the powder of one tile and adds each particle's colour to the cell where it lands. See sums.h.
+#include "lib/common.glsl"
+
+#include "disintegrate/color.glsl"
+#include "disintegrate/flight.glsl"
+#include "disintegrate/schedule.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(std430, binding = 0) buffer Sums
+{
+    uint sums[];
+};
+
+layout(std430, binding = 1) buffer Carries
+{
+    uint carry_count;
+    uint carries[];
+};
+
+layout(std430, binding = 2) readonly buffer Tiles
+{
+    uint tiles[]; // column and row, 16 bits each
+};
+
+uniform sampler2D source;
+uniform ivec2 visible_size;
+uniform int stride;    // pixels from one particle to the next
+uniform int subpixels; // particles along a pixel's side; each dispatch layer is one of them
+uniform vec2 grain_origin, grains_per_pixel;
+uniform float wisps, haze;
+
+// Cells per pixel, cells per row, and the index of the cell at the canvas's corner.
+uniform vec3 speck_grid, haze_grid;
+
+const uint LATENESS = 0x632be5abu, HAZINESS = 0x4cf5ad43u;
+
+// Sums are 16 bits wide. The rare add that carries out of one is recorded, so that no sum is ever lost.
+void add_to_cell(int cell, uvec4 color)
+{
+    uvec2 words = color.rb | color.ga << 16;
+    uvec2 before = uvec2(atomicAdd(sums[2 * cell], words.x), atomicAdd(sums[2 * cell + 1], words.y));
+    uvec2 low = ((before & 0xffffu) + color.rb) >> 16;
+    uvec2 high = uvec2(lessThan(before + words, before));
+    uint carried = low.x | high.x << 1 | low.y << 2 | high.y << 3;
+    if (carried != 0u)
+        carries[atomicAdd(carry_count, 1u)] = uint(cell) << 4 | carried;
+}
+
+int cell_at(vec3 grid, vec2 position)
+{
+    ivec2 cell = ivec2(position * grid.x);
+    return int(grid.z) + cell.y * int(grid.y) + cell.x;
+}
+
+void main()
+{
+    uint tile = tiles[gl_WorkGroupID.x];
+    ivec2 place = (ivec2(tile & 0xffffu, tile >> 16) * 8 + ivec2(gl_LocalInvocationID.xy)) * stride;
+    ivec2 pixel = visible_corner + min(place, visible_size - 1);
+    vec2 home = vec2(pixel) + (vec2(gl_WorkGroupID.yz) + 0.5) / float(subpixels);
+    uint particle = hash_cell(ivec2(floor((home - grain_origin) * grains_per_pixel)), seed);
+
+    Departure departure = departure_at(pixel);
+    float release = departure.time + window * (chance(particle, LATENESS) + 0.5);
+    float age = progress - release;
+    float share_of_life = age / life_of(particle, release, mix(1.0, departure.strand, wisps));
+    float time = clock_of(particle, max(age, 0.0));
+    vec2 position = position_of(particle, home, time);
+
+    Shade shade = shade_at(ramp_row, share_of_life);
+    float brightness = 1.0 + glint * onset(age) * chance(particle, GLINT);
+    vec4 color = tinted(texelFetch(source, pixel, 0), shade.tint);
+    color = recolored(color, hue_turn_of(particle, age), brightness);
+    float size = min(scale_of(particle, share_of_life), 1.0);
+    float weight = shade.opacity * size * size * border_opacity(position, time);
+    uvec4 amounts = uvec4(ivec4(color * weight * 255.0 + 0.5));
+
+    bool flying = age > 0.0 && share_of_life < 1.0 && all(lessThan(place, visible_size));
+    bool on_canvas = all(greaterThanEqual(position, vec2(0.0))) && all(lessThan(position, canvas_size));
+    bool hazy = chance(particle, HAZINESS) + 0.5 < haze;
+    if (flying && on_canvas && amounts.a > 0u)
+        add_to_cell(cell_at(hazy ? haze_grid : speck_grid, position), amounts);
+}
