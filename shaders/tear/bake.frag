@@ -61,7 +61,7 @@ float rim_brightness(float share, float print, float facing, Paper paper, float 
     float ply = ramp(-0.05, 0.05, share - 0.42 + 0.55 * wander + 0.6 * paper.cloud);
     float ledge = ramp(0.3, 0.0, abs(ply - 0.35));
     float tone =
-        0.915 + 0.055 * ply - 0.04 * ledge + 0.1 * paper.tooth + 0.06 * paper.felt + 0.03 * paper.cloud;
+        0.915 + 0.055 * ply - 0.04 * ledge + 0.09 * paper.tooth + 0.04 * paper.felt + 0.03 * paper.cloud;
     // The printed ply shades the rim on the side away from the light.
     float overhang = saturate(-facing) * covered(print - 0.0028 * facing, 0.003);
     return tone * (1.0 + 0.025 * facing) * (1.0 - 0.17 * overhang);

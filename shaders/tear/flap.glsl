@@ -109,7 +109,9 @@ vec3 back_color(Spot spot, vec2 normal, float openness)
     light = mix(light, 0.55 + 0.45 * light, fluff);
 
     float show_through = 0.06 + 0.13 * spot.thin;
-    vec3 tint = mix(vec3(1.0), spot.print.rgb + 1.0 - spot.print.a, show_through * (1.0 - fluff));
+    // Ink seen through paper loses half its colour.
+    vec3 ink = spot.print.rgb + 1.0 - spot.print.a;
+    vec3 tint = mix(vec3(1.0), 0.5 * ink + dot(ink, vec3(0.5 / 3.0)), show_through * (1.0 - fluff));
     return min(bare_paper(spot.print) * tint * (1.0 + 0.09 * spot.grain) * sqrt(light), spot.print.a);
 }
 

@@ -103,7 +103,8 @@ static float travel_to_leave(const struct tear_curl_plan *plan, const struct tea
             has_left = true;
         step *= has_left ? 0.5F : 2;
     }
-    return seen;
+    /* The points that were looked at miss the last sliver. */
+    return seen + 3 * precision;
 }
 
 static void plan_roll(struct tear_curl_plan *plan, const struct tear *tear, const struct tear_layout *layout,
@@ -125,10 +126,9 @@ static void plan_roll(struct tear_curl_plan *plan, const struct tear *tear, cons
 static void plan_spiral(struct tear_curl_plan *plan, const struct tear *tear,
                         const struct tear_layout *layout)
 {
-    float picture_length = fabsf(layout->along.x) * layout->size.x + fabsf(layout->along.y) * layout->size.y;
-    plan->rate = tear->rate * TEAR_DEGREE / picture_length;
-    plan->lead = SPIRAL_LEAD * picture_length;
-    plan->trail = SPIRAL_TRAIL * picture_length;
+    plan->rate = tear->rate * TEAR_DEGREE / layout->length;
+    plan->lead = SPIRAL_LEAD * layout->length;
+    plan->trail = SPIRAL_TRAIL * layout->length;
 }
 
 struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_layout *layout,

@@ -9,7 +9,9 @@ enum { SPIRAL_ROWS = 13 };
 enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
 
 /* A roll is drawn in slices, each with only the layers that can show in it. */
-static const float SLICE_WIDTH = 0.03F, LONGEST_RUN = 0.16F;
+static const float SLICE_WIDTH = 0.03F;
+/* Like slices are drawn together, but no more than this many, so that the runs hug the roll. */
+enum { SLICES_IN_RUN = 5 };
 /* How far beyond its edge a layer shades those under it: OUTLINE_REACH in baked.glsl. */
 static const float LAYER_SHADE_REACH = 0.04F;
 /* Paper that tears roughly also gets dented. */
@@ -111,32 +113,38 @@ static void draw_run(const struct roll *roll, struct interval across, uint32_t l
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-static void draw_roll(const struct tear_layout *layout, const struct tear_flap *flap,
-                      const struct tear_pose *pose)
+static void draw_slices(const struct roll *roll, struct interval across)
 {
-    float sway = pose->cone.amplitude + pose->ripple.amplitude, fringe = FRINGE_PIXELS * layout->pixel;
-    struct roll roll = { layout, flap, pose, tear_roll_layer_at(pose, 0) & ~1, 0 };
-    int last_layer = tear_roll_layer_at(pose, (pose->anchor - flap->along.from) / (1 - sway));
-    roll.layer_count = LESSER(last_layer + 1 - roll.first_layer, MOST_LAYERS);
-    set_roll(&roll);
-
-    float radius = tear_roll_layer(pose, roll.first_layer).radius * (1 + sway);
-    float from = flap->across.from - 2 * radius * layout->shear - fringe;
-    int count = (int)ceilf((flap->across.to + fringe - from) / SLICE_WIDTH);
-    struct interval run = { from, from };
+    float fringe = FRINGE_PIXELS * roll->layout->pixel, width = fmaxf(SLICE_WIDTH, fringe);
+    struct interval run = { across.from, across.from };
     uint32_t run_layers = 0;
-    for (int i = 1; i <= count; i++) {
-        struct interval slice = { run.to, from + i * SLICE_WIDTH };
-        bool shows = layers_near(&roll, slice, fringe) != 0;
-        uint32_t layers = shows ? layers_near(&roll, slice, fmaxf(LAYER_SHADE_REACH, fringe)) : 0;
-        if (layers != run_layers || slice.to - run.from > LONGEST_RUN) {
-            draw_run(&roll, run, run_layers);
+    for (int i = 1, count = (int)ceilf((across.to - across.from) / width); i <= count; i++) {
+        struct interval slice = { run.to, across.from + i * width };
+        bool shows = layers_near(roll, slice, fringe) != 0;
+        uint32_t layers = shows ? layers_near(roll, slice, fmaxf(LAYER_SHADE_REACH, fringe)) : 0;
+        if (layers != run_layers || i % SLICES_IN_RUN == 0) {
+            draw_run(roll, run, run_layers);
             run.from = slice.from;
             run_layers = layers;
         }
         run.to = slice.to;
     }
-    draw_run(&roll, run, run_layers);
+    draw_run(roll, run, run_layers);
+}
+
+static void draw_roll(const struct curl *curl)
+{
+    const struct tear_pose *pose = curl->pose;
+    const struct tear_layout *layout = curl->sheet->layout;
+    float sway = pose->cone.amplitude + pose->ripple.amplitude, fringe = FRINGE_PIXELS * layout->pixel;
+    struct roll roll = { layout, curl->flap, pose, tear_roll_layer_at(pose, 0) & ~1, 0 };
+    int last_layer = tear_roll_layer_at(pose, (pose->anchor - curl->flap->along.from) / (1 - sway));
+    roll.layer_count = LESSER(last_layer + 1 - roll.first_layer, MOST_LAYERS);
+    use_program(curl, "tear/box.vert", "tear/roll.frag");
+    set_roll(&roll);
+    float top = (pose->height + tear_roll_layer(pose, roll.first_layer).radius) * (1 + sway);
+    draw_slices(&roll, (struct interval){ curl->flap->across.from - top * layout->shear - fringe,
+                                          curl->flap->across.to + fringe });
 }
 
 /* Draws one face of a spiral: the paper that lies in a range of distances behind the anchor. */
@@ -179,10 +187,8 @@ void tear_curl_draw(const struct tear_sheet *sheet, const struct tear_shadow *sh
                     const struct tear_flap *flap, const struct tear_pose *pose)
 {
     struct curl curl = { sheet, shadow, flap, pose };
-    if (pose->curl == TEAR_SPIRAL) {
+    if (pose->curl == TEAR_ROLL)
+        draw_roll(&curl);
+    else
         draw_spiral(&curl);
-    } else {
-        use_program(&curl, "tear/box.vert", "tear/roll.frag");
-        draw_roll(sheet->layout, flap, pose);
-    }
 }

@@ -3,7 +3,15 @@
 #include "effects/tear/shape.h"
 
 static const struct xy SHADOW_FALL = { 0.55F, 0.835F };
-static const float SHEARS[] = { [TEAR_ROLL] = 0.46F, [TEAR_SPIRAL] = 0.24F };
+static const float ROLL_SHEAR = 0.46F, SPIRAL_SHEAR = 0.24F;
+/* A slant or a shear that suits a tear of this length would carry a longer flap sideways out of the picture.
+ */
+static const float USUAL_LENGTH = 1.5F;
+
+static float restraint(float length)
+{
+    return fminf(USUAL_LENGTH / length, 1);
+}
 
 /*
  * How far the fold is from square to the mask. A slanted fold winds the strip into a helix, so that each turn
@@ -21,9 +29,10 @@ static void set_directions(struct tear_layout *layout, const struct tear *tear)
 {
     float direction = tear->direction * TEAR_DEGREE;
     float hand = cosf(direction) < -1e-4F ? -1 : 1;
-    float heading = direction + hand * fold_slant(tear);
     layout->axis = (struct xy){ cosf(direction), sinf(direction) };
     layout->beam = (struct xy){ -hand * layout->axis.y, hand * layout->axis.x };
+    layout->chord = 1 / fmaxf(fabsf(layout->axis.x) / layout->size.x, fabsf(layout->axis.y) / layout->size.y);
+    float heading = direction + hand * fold_slant(tear) * restraint(layout->chord);
     layout->along = (struct xy){ cosf(heading), sinf(heading) };
     layout->across = (struct xy){ -hand * layout->along.y, hand * layout->along.x };
 }
@@ -51,10 +60,12 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
         .pixel = pixel,
         .size = { stage->picture.width * pixel, stage->picture.height * pixel },
         .fall = SHADOW_FALL,
-        .shear = SHEARS[tear->curl],
+
     };
     set_directions(&layout, tear);
     set_bounds(&layout);
+    layout.length = fabsf(layout.along.x) * layout.size.x + fabsf(layout.along.y) * layout.size.y;
+    layout.shear = tear->curl == TEAR_ROLL ? ROLL_SHEAR : SPIRAL_SHEAR * restraint(layout.length);
     layout.lane_count = tear_shape_lanes(tear, &layout, layout.lanes);
     return layout;
 }

@@ -6,7 +6,7 @@
 enum { SIDE = 256, TEXELS = SIDE * SIDE, TEXTURE_UNIT = 0 };
 
 /* The side of the patch as a length. */
-static const float PATCH_LENGTH = 0.2F;
+static const float PATCH_LENGTH = 0.17F;
 
 struct fibres {
     int count, length; /* in texels */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CLOSE_BLUR = 3, WIDE_BLUR = 7, MARGIN = WIDE_BLUR + 2, MOST_CELLS = 256 * 256, MOST_SIDE = 2048 };
+enum { CLOSE_BLUR = 3, WIDE_BLUR = 7, MARGIN = WIDE_BLUR + 2, MOST_CELLS = 384 * 384, MOST_SIDE = 2048 };
 
 /* How far a shadow falls from the paper, for each length of height. */
 static const float CLOSE_THROW = 0.1F, WIDE_THROW = 0.5F;

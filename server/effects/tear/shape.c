@@ -99,8 +99,7 @@ void tear_shape_distances(const struct tear *tear, const struct tear_layout *lay
                           const struct tear_grid *grid, float *distances)
 {
     struct xy axis = layout->axis, beam = layout->beam, middle = middle_of(tear, layout);
-    struct shape shape = { tear->width,
-                           0.5F / fmaxf(fabsf(axis.x) / layout->size.x, fabsf(axis.y) / layout->size.y) };
+    struct shape shape = { tear->width, layout->chord / 2 };
     struct xy stride = { axis.x * grid->step, beam.x * grid->step };
     for (int row = 0; row < grid->rows; row++, distances += grid->columns) {
         struct xy place = tear_grid_place(grid, 0, row);

@@ -158,10 +158,10 @@ static const struct gl_target *draw(void *state, const void *params, const struc
     return &tearing->target;
 }
 
-/* The band is broad enough to have tiles of every kind on the smallest canvas. */
+/* However small the canvas, the band has edge tiles, and the page has hole tiles and shows both faces. */
 static const char *const warm_ups[] = {
-    JSON({ "type" : "tear", "width" : 0.8 }),
-    JSON({ "type" : "tear", "curl" : "spiral", "rate" : 180 }),
+    JSON({ "type" : "tear" }),
+    JSON({ "type" : "tear", "mask" : "page", "curl" : "spiral", "rate" : 180 }),
     NULL,
 };
 
