@@ -97,7 +97,7 @@ struct choice {
     /*
      * Optional: a JSON object laid under the object that holds this row, which makes the choice a preset. The
      * request wins over every fragment, and an earlier row's fragment over a later row's. A fragment may pick
-     * the choices of later rows.
+     * the choices of later rows. For this, a schema's own rows count as earlier than its base's.
      */
     const char *fragment;
 };

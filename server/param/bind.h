@@ -1,0 +1,36 @@
+/* The one binder: JSON trees in, a checked struct out, as the tables of param/schema.h describe it. */
+#pragma once
+
+#include "param/json.h"
+#include "param/keyframes.h"
+
+enum { BINDING_MOST_PICTURES = 8 };
+
+struct bound_picture {
+    const char *name;    /* such as "sample:logo" */
+    const char *pointer; /* the field that names it */
+    cJSON *resolved;
+};
+
+struct binding {
+    void *fields;
+    cJSON *resolved; /* every field spelt out; binding it gives the same fields */
+    struct keyframes keyframes;
+    struct bound_picture pictures[BINDING_MOST_PICTURES]; /* by picture_ref.slot */
+    int picture_count;
+};
+
+/* Either tree may be NULL. The binding borrows their strings. */
+struct bind_input {
+    const cJSON *pairs; /* from param/dotted.h; wins over the body */
+    const cJSON *body;
+    bool plain_paths; /* a picture may also be the path of an existing file, or "-" */
+};
+
+/* Fails with unknown_field, invalid_value or malformed_request, and a pointer. */
+struct binding *bind_request(struct arena *arena, const struct schema *schema, struct bind_input input,
+                             struct error *error);
+
+/* The resolved request with picture N renamed "part:N", so that its size and text ignore where they came
+ * from. */
+const char *binding_print_canonical(struct arena *arena, const struct binding *binding);

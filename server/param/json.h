@@ -1,0 +1,24 @@
+/* Reading and writing JSON text, with the checks that cJSON leaves out. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+
+enum { JSON_MOST_DEPTH = 32, JSON_MOST_VALUES = 50000 };
+
+/* Whether the first thing after any byte-order mark and spacing opens an object or a list. */
+bool json_looks_likely(struct bytes text);
+
+/* A tree that ends with the arena, or NULL with malformed_request and the place of the fault. */
+cJSON *json_parse(struct arena *arena, struct bytes text, struct error *error);
+
+/* Returns `json`, which now ends with the arena. */
+cJSON *json_own(struct arena *arena, cJSON *json);
+
+/* Compact text that ends with the arena. */
+const char *json_print(struct arena *arena, const cJSON *json);
+
+/* `parent` + "/" + `key`, escaped as RFC 6901 asks. Very long keys are cut. */
+const char *json_pointer(struct arena *arena, const char *parent, const char *key);
