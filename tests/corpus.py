@@ -2,9 +2,9 @@
 
     corpus.py FXD FOLDER
 
-Pillow is the independent decoder. ImageMagick stands in for the kinds of PNG that Pillow reads with loss, and
-heif-convert for HEIC and AVIF. Files named NAME_srgb8_*.png are also compared with the other NAME_*.png beside
-them, which must be the same picture in another colour space.
+Pillow is the independent decoder. ImageMagick stands in for the kinds of PNG that Pillow reads with loss,
+and heif-convert for HEIC and AVIF. Files named NAME_srgb8_*.png are also compared with the other NAME_*.png
+beside them, which must be the same picture in another colour space.
 """
 import io
 import pathlib

@@ -187,7 +187,7 @@ static void jump_towards(struct animation *animation, int frame)
 static int frames_to_next_bookmark(int distance, int spare)
 {
     int replays = 1;
-    for (double reach = spare + 1; reach < distance; reach = reach * (spare + replays) / replays)
+    for (int64_t reach = spare + 1; reach < distance; reach = reach * (spare + replays) / replays)
         replays++;
     return GREATER((int)((double)distance * replays / (spare + replays)), 1);
 }

@@ -218,7 +218,7 @@ VECTORISED static void mix_light(const float weights[3], float light[3][BATCH], 
 {
     for (int i = 0; i < count; i++) {
         float mixed = weights[0] * light[0][i] + weights[1] * light[1][i] + weights[2] * light[2][i];
-        steps[i] = (int)(CLAMP(mixed, 0.0f, 1.0f) * ENCODE_STEPS + 0.5f);
+        steps[i] = quantise(mixed, ENCODE_STEPS);
     }
 }
 

@@ -87,7 +87,7 @@ VECTORISED static void mix(struct matrix matrix, bool premultiplied, int count, 
                            float *restrict second, float *restrict third, const float *alpha)
 {
     for (int x = 0; x < count; x++) {
-        float color[3], coverage = premultiplied & (alpha[x] > 0) ? alpha[x] : 1;
+        float color[3], coverage = (premultiplied & (alpha[x] > 0)) ? alpha[x] : 1;
         for (int c = 0; c < 3; c++) {
             const float *weights = matrix.weights[c];
             color[c] = (weights[0] * first[x] + weights[1] * second[x] + weights[2] * third[x]) / coverage;
@@ -96,11 +96,6 @@ VECTORISED static void mix(struct matrix matrix, bool premultiplied, int count, 
         second[x] = color[1];
         third[x] = color[2];
     }
-}
-
-static inline uint32_t quantise(float value, float most)
-{
-    return (int)(CLAMP(value, 0.0f, 1.0f) * most + 0.5f);
 }
 
 VECTORISED static void interleave(float *const channels[PLANE_COUNT], int count, enum row_layout layout,

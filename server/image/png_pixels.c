@@ -117,26 +117,24 @@ static void feed_deflated(const struct reader *reader, struct bytes deflated)
         unsigned size = STORED_SIZE - inflater->avail_out;
         memcpy(reader->block, (uint8_t[]){ 0, size & 255, size >> 8, ~size & 255, ~size >> 8 & 255 },
                STORED_HEAD);
-        feed_chunk(reader, "IDAT", (struct bytes){ reader->block, STORED_HEAD + size });
-    } while (reader->pixels_missing && inflater->avail_out == 0);
+        if (reader->pixels_missing)
+            feed_chunk(reader, "IDAT", (struct bytes){ reader->block, STORED_HEAD + size });
+    } while (inflater->avail_out == 0);
 }
 
 static void feed_pixels(const struct reader *reader, struct bytes rest)
 {
     feed_chunk(reader, "IDAT", (struct bytes){ (const uint8_t *)"\x78\x01", ZLIB_HEAD });
     isal_inflate_init(reader->inflater);
-    /* The chunks have checksums of their own, so the zlib wrapper is passed over. */
-    size_t wrapper = ZLIB_HEAD;
+    reader->inflater->crc_flag = ISAL_ZLIB;
     struct chunk chunk;
-    while (reader->pixels_missing && chunk_take(&rest, &chunk) && !chunk_is(&chunk, "fcTL")) {
+    while (reader->inflater->block_state != ISAL_BLOCK_FINISH && chunk_take(&rest, &chunk) &&
+           !chunk_is(&chunk, "fcTL")) {
         size_t skipped = chunk_is(&chunk, "fdAT") ? CHUNK_SEQUENCE : 0;
         if ((!skipped && !chunk_is(&chunk, "IDAT")) || chunk.content.size <= skipped)
             continue;
         if (!chunk_is_intact(&chunk))
             png_error(reader->png, "its pixels fail their checksum");
-        size_t passed = LESSER(wrapper, chunk.content.size - skipped);
-        wrapper -= passed;
-        skipped += passed;
         feed_deflated(reader, (struct bytes){ chunk.content.data + skipped, chunk.content.size - skipped });
     }
     if (reader->pixels_missing)

@@ -192,7 +192,7 @@ static void write_band(const struct lanczos *lanczos, int band)
 /* Adds the strip's newest row to its group. When that is complete, puts the mean there and returns true. */
 static bool average_group(const struct lanczos *lanczos, int y)
 {
-    uint32_t members = (y - lanczos->top) % lanczos->group + 1;
+    uint32_t members = GREATER((y - lanczos->top) % lanczos->group, 0) + 1;
     bool complete = members == (uint32_t)lanczos->group || y == lanczos->bottom - 1;
     for (int c = 0; c < lanczos->channels; c++) {
         uint16_t *samples = planes_row(&lanczos->strip, c, lanczos->ring_rows);

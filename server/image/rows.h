@@ -44,6 +44,12 @@ static inline void pixel_store(uint8_t *at, uint32_t pixel)
     memcpy(at, &pixel, sizeof pixel);
 }
 
+/* The nearest of the steps 0 to `most`, for a value between 0 and 1. Unlike lroundf, it vectorises. */
+static inline uint32_t quantise(float value, float most)
+{
+    return (int)(CLAMP(value, 0.0f, 1.0f) * (2 * most) + 1) >> 1;
+}
+
 /* a * b / 255, rounded. */
 static inline uint32_t multiply_bytes(uint32_t a, uint32_t b)
 {
