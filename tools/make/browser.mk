@@ -1,0 +1,3 @@
+# What tests/support/browser.py drives.
+
+TEST_PACKAGES += chromium chromium-driver python3-selenium
