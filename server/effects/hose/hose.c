@@ -1,16 +1,166 @@
-#include "effects/effect.h"
+/* A tube swept along a curve, after MGS.SkinnedMesh. */
+#include "effects/hose/draw.h"
+#include "effects/hose/export.h"
+#include "effects/hose/params.h"
 
-struct hose {
-    struct color color;
+#include "curve/curve.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const struct choice materials[] = {
+    { "plastic", MATERIAL_PLASTIC, "Glossy and solid.", "{\"color\": \"#ffc21a\"}" },
+    { "chrome", MATERIAL_CHROME, "Polished metal; `color` tints it.", "{\"color\": \"#f2f5fa\"}" },
+    { "rubber", MATERIAL_RUBBER, "Corrugated and satin, with hollow ends.",
+      "{\"color\": \"#32353c\", \"ends\": \"hollow\"}" },
+    { "braid", MATERIAL_BRAID, "Woven wire, with fittings whose sleeves take `second_color`.",
+      "{\"color\": \"#e6e8eb\", \"ends\": \"fitting\"}" },
+    { "stripes", MATERIAL_STRIPES, "Spirals of `color` on `second_color`, like a candy cane.",
+      "{\"color\": \"#e0102a\", \"second_color\": \"#faf7f2\"}" },
+    { "neon", MATERIAL_NEON, "A thin lit tube with a glow instead of a shadow.", "{\"color\": \"#ff2d8a\"}" },
+    { 0 },
 };
 
+static const struct choice end_choices[] = {
+    { "round", ENDS_ROUND, "Half spheres.", NULL },
+    { "open", ENDS_OPEN, "Cut off and left open.", NULL },
+    { "flat", ENDS_FLAT, "Sealed with discs.", NULL },
+    { "hollow", ENDS_HOLLOW, "Thick-walled cuffs round a bore.", NULL },
+    { "fitting", ENDS_FITTING, "Steel nozzles with coloured sleeves.", NULL },
+    { 0 },
+};
+
+static const struct choice motions[] = {
+    { "grow", MOTION_GROW, "The tube draws itself, subpath by subpath.", NULL },
+    { "turn", MOTION_TURN, "One turn of a turntable; it loops with playback=cycle.", NULL },
+    { "flow", MOTION_FLOW, "The pattern travels along the tube; it loops with playback=cycle.", NULL },
+    { "none", MOTION_NONE, "Only keyframes move.", NULL },
+    { 0 },
+};
+
+static const struct param camera_params[] = {
+    { FIELD(struct hose_camera, yaw), RANGE(-3600, 3600),
+      .help = "Degrees that the camera stands to the right. Unset, it faces a flat curve, or else is 0." },
+    { FIELD(struct hose_camera, pitch), RANGE(-90, 90),
+      .help = "Degrees that the camera looks down. Unset, it is chosen from the shape." },
+    { FIELD(struct hose_camera, zoom), RANGE(0.1, 10), DEFAULT(1),
+      .help = "Magnification. At 1 the whole animation fits the canvas." },
+};
+
+static const struct schema camera_schema = { SCHEMA("camera", struct hose_camera, camera_params),
+                                             .keyframed = true,
+                                             .help = "The view, framed to hold the whole animation." };
+
+static const struct schema other_schema;
+static const struct param other_element = { ELEMENT(struct hose), .schema = &other_schema,
+                                            .help = "One more hose." };
+
+/*
+ * The preset's row comes first so that it can choose the material. The rows after it describe one hose, and
+ * are those of `others` too.
+ */
+enum { FIRST_HOSE_ROW = 1, HOSE_ROW_COUNT = 11 };
+
 static const struct param hose_params[] = {
-    { FIELD(struct hose, color), DEFAULT("#ffc400"), .help = "The tube's colour." },
+    { FIELD(struct hose_params, preset), .choices = hose_presets, DEFAULT("custom"), .common = true,
+      .help = "A ready-made hose. Any other parameter overrides it." },
+
+    { FIELD(struct hose, curve), .variants = curve_schemas, DEFAULT("helix"), .common = true,
+      .help = "The line that the tube follows. Axes are right-handed, with y up." },
+    { FIELD(struct hose, material), .choices = materials, DEFAULT("plastic"), .common = true,
+      .help = "The surface. Each brings its own colours and ends." },
+    { FIELD(struct hose, color), .common = true, .help = "The main colour. Unset, it is the material's." },
+    { FIELD(struct hose, second_color),
+      .help = "The ground of stripes and the sleeves of fittings. Plastic, chrome, rubber and neon without "
+              "fittings fade to it along the tube, or carry waves of it in `flow`." },
+    { FIELD(struct hose, radius), RANGE(0.0001, 100000), .common = true,
+      .help = "The tube's radius, in the curve's units. Unset, it suits the curve and keeps coils apart." },
+    { FIELD(struct hose, ends), .choices = end_choices, DEFAULT("round"), .common = true,
+      .help = "How the tube ends. A closed curve has no ends." },
+    { FIELD(struct hose, texture_wraps), RANGE(0, 8), DEFAULT(2),
+      .help = "How many times `source` goes round the tube. 2 shows a whole picture; 0 leaves it off." },
+    { FIELD(struct hose, position), RANGE(-CURVE_MOST_COORDINATE, CURVE_MOST_COORDINATE),
+      DEFAULT([ 0, 0, 0 ]), .help = "Where the curve's origin goes." },
+    { FIELD(struct hose, rotation), RANGE(-3600, 3600), DEFAULT([ 0, 0, 0 ]),
+      .help = "Degrees about the curve's origin: first about z, then x, then y." },
+    { FIELD(struct hose, sides), RANGE(3, MOST_SIDES),
+      .help = "Sides of the tube's cross-section. Unset, it is round at this output size." },
+    { FIELD(struct hose, segment_length), RANGE(0.001, 100000), .fixed = true,
+      .help =
+          "Distance between evenly spaced rings; a scene may have 30,000. Unset, rings follow the bends." },
+
+    { FIELD(struct hose_params, motion), .choices = motions, DEFAULT("grow"), .common = true,
+      .help = "What happens as progress runs from 0 to 1." },
+    { FIELD(struct hose_params, camera), .schema = &camera_schema, .help = "The view." },
+    { FIELD(struct hose_params, shadow), RANGE(0, 2), DEFAULT(1),
+      .help = "Strength of the shadow on the ground, or on the wall behind a flat curve." },
+    { FIELD(struct hose_params, others), .element = &other_element, RANGE(0, MOST_OTHER_HOSES),
+      .help = "More hoses in the same scene. They share its motion and camera." },
+};
+
+static const struct schema other_schema = { .name = "other_hose",
+                                            .size = sizeof(struct hose),
+                                            .params = hose_params + FIRST_HOSE_ROW,
+                                            .param_count = HOSE_ROW_COUNT,
+                                            .keyframed = true,
+                                            .help = "A hose with its own curve, look and place." };
+
+static double measure_curve(const void *curve)
+{
+    return curve_rough_length(curve);
+}
+
+/* Adds the hose's even segments to the running count. */
+static bool check_hose(const struct hose *hose, struct keyframes *keyframes, double *segments,
+                       struct error *error)
+{
+    double length = hose->curve.schema->keyframed
+                        ? curve_most_over_time(measure_curve, &hose->curve, keyframes)
+                        : curve_rough_length(&hose->curve);
+    if (length == 0)
+        return error_at(error, ERROR_INVALID_VALUE, "/curve",
+                        "The %s curve has no length: all of it lies at one point.", hose->curve.schema->name);
+    *segments += isnan(hose->segment_length) ? 0 : length / hose->segment_length;
+    if (*segments > MOST_EVEN_SEGMENTS)
+        return error_at(
+            error, ERROR_INVALID_VALUE, "/segment_length",
+            "A segment_length of %g on a curve about %.4g long brings the scene to %.0f segments; "
+            "the most is %d.",
+            hose->segment_length, length, *segments, MOST_EVEN_SEGMENTS);
+    return true;
+}
+
+static bool check(const void *params, struct keyframes *keyframes, struct error *error)
+{
+    double segments = 0;
+    for (int i = 0; i < hose_count(params); i++) {
+        if (check_hose(hose_at(params, i), keyframes, &segments, error))
+            continue;
+        char place[32];
+        snprintf(place, sizeof place, "/others/%d", i - 1);
+        error_locate(error, i > 0 ? place : "");
+        return false;
+    }
+    return true;
+}
+
+#define WARM_UP_HOSE(material) "{\"curve\": \"sine\", \"material\": \"" material "\", \"texture_wraps\": 0}"
+
+static const char *const warm_ups[] = {
+    "{\"type\": \"hose\", \"curve\": \"sine\", \"motion\": \"none\", \"others\": [" WARM_UP_HOSE("plastic") "," WARM_UP_HOSE(
+        "chrome") "," WARM_UP_HOSE("rubber") "," WARM_UP_HOSE("braid") "," WARM_UP_HOSE("stripes") "," WARM_UP_HOSE("neon") "]}",
+    NULL,
 };
 
 const struct effect hose_effect = {
-    .schema = { SCHEMA("hose", struct hose, hose_params), .help = "A tube swept along a curve." },
+    .schema = { SCHEMA("hose", struct hose_params, hose_params), .keyframed = true, .check = check,
+                .help = "A lit 3D tube along a curve. `source`, if given, is its texture." },
     .source_use = SOURCE_TEXTURE,
     .default_at = 1,
-    .warm_ups = (const char *const[]){ NULL },
+    .state_size = sizeof(struct hose_state),
+    .warm_ups = warm_ups,
+    .prepare = hose_prepare,
+    .reload = hose_reload,
+    .draw = hose_draw,
+    .model = hose_model,
 };

@@ -1,0 +1,39 @@
+#include "curve/curve.h"
+
+#include "param/keyframes.h"
+
+const struct schema *const curve_schemas[] = {
+    &helix_curve.schema,
+    &ellipse_curve.schema,
+    &sine_curve.schema,
+    &bezier_curve.schema,
+    &hermite_curve.schema,
+    &path_curve.schema,
+    NULL,
+};
+
+double curve_rough_length(const struct variant *curve)
+{
+    struct buffer outline = { 0 };
+    curve_type_of(curve)->outline(curve->fields, &outline);
+    const struct cubic *cubics = (const struct cubic *)outline.data;
+    double length = 0;
+    for (size_t i = 0; i < outline.size / sizeof *cubics; i++)
+        length += cubic_is_point(&cubics[i]) ? 0 : cubic_length(&cubics[i], 0, 1);
+    buffer_free(&outline);
+    return length;
+}
+
+double curve_most_over_time(double (*measure)(const void *fields), const void *fields,
+                            struct keyframes *keyframes)
+{
+    const int steps = 8;
+    if (!keyframes->tracks)
+        return measure(fields);
+    double most = 0;
+    for (int step = steps; step >= 0; step--) {
+        keyframes_seek(keyframes, (float)step / steps);
+        most = fmax(most, measure(fields));
+    }
+    return most;
+}

@@ -1,0 +1,18 @@
+/* What lies behind the tubes: their shadow, and the glow of neon. Both are soft, so a small picture holds
+ * them. */
+#pragma once
+
+#include "effects/hose/camera.h"
+
+struct backdrop_layer {
+    struct image image; /* premultiplied; it covers the canvas, and fades out towards the edges */
+    struct rect used;   /* of `image`; the rest is transparent */
+    float cell;         /* canvas pixels per pixel of `image` */
+    float *planes;
+};
+
+void backdrop_open(struct backdrop_layer *layer, const struct stage *stage);
+
+/* The scene must be posed at this progress. */
+void backdrop_paint(struct backdrop_layer *layer, const struct scene *scene, const struct view *view,
+                    float progress);

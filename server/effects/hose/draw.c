@@ -1,0 +1,207 @@
+#include "effects/hose/draw.h"
+
+#include "effects/hose/look.h"
+#include "image/resample.h"
+
+#include <math.h>
+
+enum { LEAST_TILE_SIDE = 8, MOST_TILE_SIDE = 1024 };
+
+/* llvmpipe runs both sides of a branch, so each material has a program of its own. */
+static const char *const material_shaders[] = {
+    [MATERIAL_PLASTIC] = "hose/plastic.frag", [MATERIAL_CHROME] = "hose/chrome.frag",
+    [MATERIAL_RUBBER] = "hose/rubber.frag",   [MATERIAL_BRAID] = "hose/braid.frag",
+    [MATERIAL_STRIPES] = "hose/stripes.frag", [MATERIAL_NEON] = "hose/neon.frag",
+};
+
+static int tile_side(float pixels)
+{
+    int side = LEAST_TILE_SIDE;
+    while (side < pixels && side < MOST_TILE_SIDE)
+        side *= 2;
+    return side;
+}
+
+/* About as large as the picture appears on the thickest tube that carries it. 0 x 0 if none does. */
+static struct image tile_for(const struct hose_state *state, const struct stage *stage)
+{
+    float height = 0;
+    for (const struct scene_hose *hose = state->scene.hoses;
+         hose < state->scene.hoses + state->scene.hose_count; hose++)
+        if (look_is_textured(hose->params, stage->source))
+            height = fmaxf(height,
+                           2 * GLM_PIf * hose->thickest / hose->params->texture_wraps / state->camera.pixel);
+    if (height == 0)
+        return (struct image){ 0 };
+    struct image tile = { tile_side(height * stage->source->width / stage->source->height), tile_side(height),
+                          NULL };
+    tile.pixels = arena_alloc(stage->arena, image_size(&tile));
+    return tile;
+}
+
+static bool fill_tile(struct image *tile, const struct stage *stage, struct error *error)
+{
+    const struct image *source = stage->source;
+    struct arena *arena = arena_new();
+    struct image straight = { source->width, source->height, arena_alloc(arena, image_size(source)) };
+    image_compose(source, NULL, &straight);
+    struct resampling resampling = { .width = source->width,
+                                     .height = source->height,
+                                     .from = { 0, 0, source->width, source->height },
+                                     .to = { tile->pixels, 4, 4 * (ptrdiff_t)tile->width, tile->width,
+                                             tile->height } };
+    struct row_sink sink;
+    bool ready = true;
+    if (stage->nearest)
+        sink = resample_nearest(arena, &resampling);
+    else
+        ready = resample_lanczos(arena, &resampling, &sink, error);
+    if (ready)
+        rows_send(sink, straight.pixels, row_size(ROWS_RGBA8, straight.width), straight.height);
+    arena_free(arena);
+    return ready;
+}
+
+static void open_gl_objects(struct hose_state *state, const struct stage *stage)
+{
+    struct arena *arena = stage->arena;
+    struct gl_texture color = gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+    struct gl_texture depth =
+        gl_texture_new(arena, GL_DEPTH_COMPONENT32F, stage->width, stage->height, GL_NEAREST, NULL);
+    state->target = gl_target_new(arena, &color, 1, &depth);
+    const struct image *backdrop = &state->backdrop.image;
+    state->backdrop_texture =
+        gl_texture_new(arena, GL_RGBA8, backdrop->width, backdrop->height, GL_LINEAR, NULL);
+    if (state->tile.pixels)
+        state->tile_texture = gl_tile_new(arena, &state->tile, GL_LINEAR_MIPMAP_LINEAR);
+    state->vertex_array = gl_vertex_array_new(arena);
+    state->vertex_buffer = gl_buffer_new(arena, GL_ARRAY_BUFFER, 0, NULL);
+    gl_buffer_new(arena, GL_ELEMENT_ARRAY_BUFFER, 0, NULL);
+    for (GLuint i = 0; i < sizeof(struct skin_vertex) / sizeof(vec4); i++) {
+        glEnableVertexAttribArray(i);
+        glVertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, i * sizeof(vec4));
+        glVertexAttribBinding(i, 0);
+    }
+    glBindVertexBuffer(0, state->vertex_buffer, 0, sizeof(struct skin_vertex));
+}
+
+bool hose_prepare(void *memory, const void *params, const struct stage *stage, struct error *error)
+{
+    struct hose_state *state = memory;
+    scene_open(&state->scene, params, stage);
+    state->camera = camera_frame(&state->scene, stage->picture);
+    scene_set_detail(&state->scene, state->camera.pixel, false);
+    state->occlusion = occlusion_new(stage->arena, &state->scene);
+    backdrop_open(&state->backdrop, stage);
+    skin_open(&state->skin, stage->arena);
+    state->tile = tile_for(state, stage);
+    if (state->tile.pixels && !fill_tile(&state->tile, stage, error))
+        return false;
+    open_gl_objects(state, stage);
+    return true;
+}
+
+void hose_reload(void *memory, const void *params, const struct stage *stage)
+{
+    (void)params;
+    struct hose_state *state = memory;
+    struct error same_as_in_prepare;
+    if (!state->tile.pixels || !fill_tile(&state->tile, stage, &same_as_in_prepare))
+        return;
+    gl_texture_write(&state->tile_texture, state->tile.pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+static void draw_backdrop(const struct hose_state *state, const struct stage *stage)
+{
+    const struct backdrop_layer *layer = &state->backdrop;
+    struct rect used = layer->used;
+    gl_texture_write(&state->backdrop_texture, layer->image.pixels);
+    gl_texture_bind(&state->backdrop_texture, 0);
+    gl_use_program(stage->gl, "hose/backdrop.vert", "hose/backdrop.frag");
+    gl_set_vec4("used", used.x - 0.5f, used.y - 0.5f, used.width + 1, used.height + 1);
+    gl_set_vec2("cell", layer->cell / stage->width, layer->cell / stage->height);
+    if (used.width > 0)
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void set_color(const char *name, vec3s color)
+{
+    gl_set_vec3(name, color.r, color.g, color.b);
+}
+
+static void use_finish(const struct hose_state *state, const struct stage *stage,
+                       const struct scene_hose *hose, enum finish finish, float progress)
+{
+    const struct hose *params = hose->params;
+    struct look look = look_of(&state->scene, hose, progress);
+    const char *shader =
+        look_is_textured(params, stage->source) ? "hose/textured.frag" : material_shaders[params->material];
+    if (finish != FINISH_BODY) {
+        shader = material_shaders[MATERIAL_CHROME];
+        look.color = look.second_color = finish == FINISH_SLEEVE ? look.sleeve_color : STEEL_COLOR;
+    }
+    gl_use_program(stage->gl, "hose/tube.vert", shader);
+    gl_set_vec2("canvas", stage->width, stage->height);
+    set_color("color", look.color);
+    set_color("second_color", look.second_color);
+    gl_set_vec2("waves", look.waves, look.wave_phase);
+    gl_set_float("travel", look.travel);
+    gl_set_float("roughness", finish == FINISH_BODY ? 0 : 0.08f);
+    gl_set_float("wraps", params->texture_wraps);
+    gl_set_vec3("character", params->material == MATERIAL_CHROME || params->material == MATERIAL_BRAID,
+                params->material == MATERIAL_RUBBER || params->material == MATERIAL_BRAID,
+                params->material == MATERIAL_NEON);
+}
+
+static void draw_batches(const struct hose_state *state, const struct stage *stage,
+                         const struct batch batches[][FINISH_COUNT], float progress)
+{
+    for (int i = 0; i < state->scene.hose_count; i++) {
+        for (enum finish finish = 0; finish < FINISH_COUNT; finish++) {
+            struct batch batch = batches[i][finish];
+            if (batch.count == 0)
+                continue;
+            use_finish(state, stage, &state->scene.hoses[i], finish, progress);
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
+            glDrawElements(GL_TRIANGLES, (GLsizei)batch.count, GL_UNSIGNED_INT,
+                           (void *)(batch.first * sizeof(uint32_t)));
+        }
+    }
+}
+
+/* Faces and fins share one state, so that each material is compiled once. */
+static void draw_skin(const struct hose_state *state, const struct stage *stage, float progress)
+{
+    const struct skin *skin = &state->skin;
+    glBindVertexArray(state->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, state->vertex_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)skin->vertices->size, skin->vertices->data, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)skin->indices->size, skin->indices->data,
+                 GL_STREAM_DRAW);
+    if (state->tile.pixels)
+        gl_texture_bind(&state->tile_texture, 0);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw_batches(state, stage, skin->faces, progress);
+    draw_batches(state, stage, skin->fins, progress);
+}
+
+const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress)
+{
+    (void)params;
+    struct hose_state *state = memory;
+    scene_pose(&state->scene, progress);
+    struct view view = camera_view(&state->camera, &state->scene, progress);
+    occlusion_measure(state->occlusion, &state->scene, &view);
+    backdrop_paint(&state->backdrop, &state->scene, &view, progress);
+    skin_build(&state->skin, &state->scene, &view, state->occlusion, stage->source);
+
+    gl_target_bind(&state->target);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    draw_backdrop(state, stage);
+    draw_skin(state, stage, progress);
+    return &state->target;
+}

@@ -1,0 +1,21 @@
+/* The hose effect's drawing callbacks; see struct effect. */
+#pragma once
+
+#include "effects/hose/backdrop.h"
+#include "effects/hose/skin.h"
+
+struct hose_state {
+    struct scene scene;
+    struct camera camera;
+    struct occlusion *occlusion;
+    struct backdrop_layer backdrop;
+    struct skin skin;
+    struct image tile; /* the source, resampled; no pixels if no hose carries it */
+    struct gl_texture tile_texture, backdrop_texture;
+    struct gl_target target;
+    GLuint vertex_array, vertex_buffer;
+};
+
+bool hose_prepare(void *state, const void *params, const struct stage *stage, struct error *error);
+void hose_reload(void *state, const void *params, const struct stage *stage);
+const struct gl_target *hose_draw(void *state, const void *params, const struct stage *stage, float progress);

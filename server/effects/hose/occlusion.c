@@ -1,0 +1,256 @@
+#include "effects/hose/occlusion.h"
+
+#include <math.h>
+
+/* Stations stand a radius apart while the budget lasts. A hose of very many strands casts no self-shadow. */
+enum { STATION_BUDGET = 420, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET + 3 * MOST_STRANDS };
+
+/* An obstacle is felt within this many of its radii, or of its lengths if that is further. */
+static const float RANGE_RADII = 11, RANGE_LENGTHS = 4;
+
+/* How fast the cones towards the key light and along the reflection widen, per unit of distance. */
+static const float KEY_SPREAD = 0.36f, MIRROR_SPREAD = 0.13f;
+
+/* Optical depths per unit of the three sums. */
+static const float AMBIENT_DEPTH = 0.5f, KEY_DEPTH = 1.5f, MIRROR_DEPTH = 1.9f;
+
+/* The stations of one strand. */
+struct run {
+    int first, count;
+};
+
+/* In view space. */
+struct station {
+    struct node at;
+    float radius;
+    float width; /* of its shadow; more than the radius where stations are far apart, so that they merge */
+    float area;  /* of its outline; 0 for one that has not grown or that shines */
+    bool lit;    /* whether its girdle is wanted */
+};
+
+struct occlusion {
+    struct run runs[MOST_STRANDS];
+    int first_run[MOST_HOSES]; /* -1 for a hose that takes no part */
+    int station_count;
+    struct station stations[MOST_STATIONS];
+    /* The stations' places and squared ranges again, laid out for the search for neighbours. */
+    float x[MOST_STATIONS], y[MOST_STATIONS], z[MOST_STATIONS], range2[MOST_STATIONS];
+    struct girdle girdles[MOST_STATIONS];
+    float cosines[OCCLUSION_DIRECTIONS], sines[OCCLUSION_DIRECTIONS];
+};
+
+/* A curve of one strand may be keyframed, and is divided by its greatest length. */
+static void allot_stations(struct occlusion *occlusion, const struct scene *scene)
+{
+    float total = 0;
+    for (int i = 0; i < scene->hose_count; i++)
+        total += scene->hoses[i].longest;
+    int run_count = 0;
+    for (int i = 0; i < scene->hose_count; i++) {
+        const struct scene_hose *hose = &scene->hoses[i];
+        int strand_count = GREATER(hose->spine.strand_count, 1);
+        bool takes_part = run_count + strand_count <= MOST_STRANDS && hose->params->material != MATERIAL_NEON;
+        occlusion->first_run[i] = takes_part ? run_count : -1;
+        for (int strand = 0; strand < strand_count && takes_part; strand++) {
+            float length = strand_count > 1 ? hose->spine.strands[strand].length : hose->longest;
+            int count = 2 + (int)(length / fmaxf(hose->thickest, total / STATION_BUDGET));
+            occlusion->runs[run_count++] = (struct run){ occlusion->station_count, count };
+            occlusion->station_count += count;
+        }
+    }
+}
+
+struct occlusion *occlusion_new(struct arena *arena, const struct scene *scene)
+{
+    struct occlusion *occlusion = ARENA_NEW(arena, struct occlusion);
+    allot_stations(occlusion, scene);
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+        occlusion->cosines[i] = cosf(2 * GLM_PIf * i / OCCLUSION_DIRECTIONS);
+        occlusion->sines[i] = sinf(2 * GLM_PIf * i / OCCLUSION_DIRECTIONS);
+    }
+    return occlusion;
+}
+
+static void place_run(struct occlusion *occlusion, struct run run, const struct strand *strand,
+                      struct growth growth, const struct view *view, const mat4s *to_view)
+{
+    float step = strand->length / (run.count - 1), radius = growth.radius * view->scale;
+    for (int i = 0; i < run.count; i++) {
+        int index = run.first + i;
+        float distance = step * i, spacing = step * view->scale;
+        float covered = fminf(distance + step / 2, growth.length) - fmaxf(distance - step / 2, 0);
+        struct station *station = &occlusion->stations[index];
+        *station = (struct station){ .at = view_node(view, to_view, strand_at(strand, distance)),
+                                     .radius = radius,
+                                     .width = fmaxf(1.3f * radius, 1.05f * spacing),
+                                     .area = 2 * radius * fmaxf(covered, 0) * view->scale,
+                                     .lit = distance <= growth.length + step && radius > 0 };
+        float range = station->area > 0 ? fmaxf(RANGE_RADII * radius, RANGE_LENGTHS * spacing) : 0;
+        occlusion->x[index] = station->at.position.x;
+        occlusion->y[index] = station->at.position.y;
+        occlusion->z[index] = station->at.position.z;
+        occlusion->range2[index] = range * range;
+    }
+}
+
+static void place_stations(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
+{
+    for (int i = 0; i < occlusion->station_count; i++) {
+        occlusion->stations[i].lit = false;
+        occlusion->range2[i] = 0;
+    }
+    for (int i = 0; i < scene->hose_count; i++) {
+        const struct scene_hose *hose = &scene->hoses[i];
+        mat4s to_view = glms_mat4_mul(view->from_world, hose->placement);
+        for (int k = 0; k < hose->spine.strand_count && occlusion->first_run[i] >= 0; k++) {
+            const struct strand *strand = &hose->spine.strands[k];
+            place_run(occlusion, occlusion->runs[occlusion->first_run[i] + k], strand,
+                      scene_growth(scene, hose, strand), view, &to_view);
+        }
+    }
+}
+
+/* The surface normal and the reflected line of sight, all round a station. */
+struct probes {
+    float nx[OCCLUSION_DIRECTIONS], ny[OCCLUSION_DIRECTIONS], nz[OCCLUSION_DIRECTIONS];
+    float rx[OCCLUSION_DIRECTIONS], ry[OCCLUSION_DIRECTIONS], rz[OCCLUSION_DIRECTIONS];
+};
+
+static inline void aim_probes(const struct occlusion *occlusion, const struct node *at, struct probes *probes)
+{
+    vec3s normal = at->normal, binormal = glms_vec3_cross(at->tangent, at->normal);
+    vec3s sight = glms_vec3_negate(view_to_eye(at->position));
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+        float nx = probes->nx[i] = normal.x * occlusion->cosines[i] + binormal.x * occlusion->sines[i];
+        float ny = probes->ny[i] = normal.y * occlusion->cosines[i] + binormal.y * occlusion->sines[i];
+        float nz = probes->nz[i] = normal.z * occlusion->cosines[i] + binormal.z * occlusion->sines[i];
+        float bounce = -2 * LESSER(nx * sight.x + ny * sight.y + nz * sight.z, 0);
+        probes->rx[i] = sight.x + bounce * nx;
+        probes->ry[i] = sight.y + bounce * ny;
+        probes->rz[i] = sight.z + bounce * nz;
+    }
+}
+
+/* How much of a cone an obstacle fills, per unit of its area. */
+static inline float cone_cover(float distance2, float along, float inverse_width2)
+{
+    float inside = GREATER(1 - (distance2 - along * along) * inverse_width2, 0);
+    return along > 0 ? inside * inside * inverse_width2 : 0;
+}
+
+/* A tube's own neighbouring stations lie a whole radius below its surface, and so add nothing. */
+static inline __attribute__((always_inline)) void add_obstacle(const struct station *from,
+                                                               const struct probes *probes,
+                                                               const struct station *obstacle, float weight,
+                                                               struct girdle *restrict sums)
+{
+    vec3s way = glms_vec3_sub(obstacle->at.position, from->at.position), light = KEY_LIGHT;
+    float apart = glms_vec3_norm(way), radius = from->radius, area = obstacle->area * weight;
+    float end_on = glms_vec3_dot(way, obstacle->at.tangent), softness = obstacle->width * obstacle->width / 4;
+    float broadside = area * sqrtf(GREATER(1 - end_on * end_on / (apart * apart + softness), 0.1f));
+    float key_width = obstacle->width + KEY_SPREAD * apart,
+          mirror_width = obstacle->width + MIRROR_SPREAD * apart;
+    float key_scale = 1 / (key_width * key_width), mirror_scale = 1 / (mirror_width * mirror_width);
+    float rise = 0.7f * LESSER(obstacle->radius, radius), inverse_radius = 1 / obstacle->radius;
+    float falloff = 1 / (apart + obstacle->width);
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+        float x = way.x - radius * probes->nx[i], y = way.y - radius * probes->ny[i];
+        float z = way.z - radius * probes->nz[i], distance2 = x * x + y * y + z * z;
+        float height = x * probes->nx[i] + y * probes->ny[i] + z * probes->nz[i] + rise;
+        float above = area * CLAMP(height * inverse_radius, 0, 1);
+        sums->ambient[i] += broadside * GREATER(height, 0) * falloff / (distance2 + softness);
+        sums->key[i] += above * cone_cover(distance2, x * light.x + y * light.y + z * light.z, key_scale);
+        sums->mirror[i] +=
+            above *
+            cone_cover(distance2, x * probes->rx[i] + y * probes->ry[i] + z * probes->rz[i], mirror_scale);
+    }
+}
+
+/* Close to exp(-depth), and quick to vectorise. */
+static inline float transmission(float depth)
+{
+    return 1 / (1 + depth * (1 + depth * (0.5f + depth * 0.25f)));
+}
+
+VECTORISED static void measure_station(struct occlusion *occlusion, int index)
+{
+    const struct station *station = &occlusion->stations[index];
+    vec3s from = station->at.position;
+    float room[MOST_STATIONS];
+    for (int i = 0; i < occlusion->station_count; i++) {
+        float x = occlusion->x[i] - from.x, y = occlusion->y[i] - from.y, z = occlusion->z[i] - from.z;
+        room[i] = occlusion->range2[i] - (x * x + y * y + z * z);
+    }
+    struct probes probes;
+    struct girdle sums = { 0 }, *girdle = &occlusion->girdles[index];
+    aim_probes(occlusion, &station->at, &probes);
+    for (int i = 0; i < occlusion->station_count; i++)
+        if (room[i] > 0)
+            add_obstacle(station, &probes, &occlusion->stations[i],
+                         LESSER(1.5f * room[i] / occlusion->range2[i], 1), &sums);
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+        girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);
+        girdle->key[i] = transmission(KEY_DEPTH * sums.key[i]);
+        girdle->mirror[i] = transmission(MIRROR_DEPTH * sums.mirror[i]);
+    }
+}
+
+static void open_girdle(struct girdle *girdle)
+{
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
+        girdle->ambient[i] = girdle->key[i] = girdle->mirror[i] = 1;
+}
+
+void occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
+{
+    place_stations(occlusion, scene, view);
+    for (int i = 0; i < occlusion->station_count; i++) {
+        if (occlusion->stations[i].lit)
+            measure_station(occlusion, i);
+        else
+            open_girdle(&occlusion->girdles[i]);
+    }
+}
+
+void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
+                      struct girdle *girdle)
+{
+    if (occlusion->first_run[hose] < 0) {
+        open_girdle(girdle);
+        return;
+    }
+    struct run run = occlusion->runs[occlusion->first_run[hose] + strand];
+    float place = CLAMP(share_of_strand, 0, 1) * (run.count - 1);
+    int before = LESSER((int)place, run.count - 2);
+    const struct girdle *from = &occlusion->girdles[run.first + before], *to = from + 1;
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+        girdle->ambient[i] = glm_lerp(from->ambient[i], to->ambient[i], place - before);
+        girdle->key[i] = glm_lerp(from->key[i], to->key[i], place - before);
+        girdle->mirror[i] = glm_lerp(from->mirror[i], to->mirror[i], place - before);
+    }
+}
+
+struct exposure girdle_at(const struct girdle *girdle, float turns)
+{
+    float place = (turns - floorf(turns)) * OCCLUSION_DIRECTIONS, share = place - floorf(place);
+    int from = (int)place % OCCLUSION_DIRECTIONS, to = (from + 1) % OCCLUSION_DIRECTIONS;
+    return (struct exposure){ glm_lerp(girdle->ambient[from], girdle->ambient[to], share),
+                              glm_lerp(girdle->key[from], girdle->key[to], share),
+                              glm_lerp(girdle->mirror[from], girdle->mirror[to], share) };
+}
+
+static void even_out(float *values, float share)
+{
+    float sum = 0;
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
+        sum += values[i];
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
+        values[i] = glm_lerp(values[i], sum / OCCLUSION_DIRECTIONS, share);
+}
+
+void girdle_even_out(struct girdle *girdle, float share)
+{
+    even_out(girdle->ambient, share);
+    even_out(girdle->key, share);
+    even_out(girdle->mirror, share);
+}

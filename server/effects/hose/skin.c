@@ -1,0 +1,357 @@
+#include "effects/hose/skin.h"
+
+#include "effects/hose/look.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_COLUMNS = MOST_SIDES + 1, UNMADE = -1 };
+
+/* Pixels. A fin adds half a pixel of cover, which the core gives up while it has any. */
+static const float FIN_SHARE = 0.5f, THINNEST_CORE = 0.08f;
+
+/* Pixels by which a fin across the tube leans towards the eye, to lie over the face beyond a crease. */
+static const float CREASE_LIFT = 3;
+
+/* A fin follows the surface normal where that is this close to the edge's own, so that neighbours meet. */
+static const float SMOOTH_FIN = 0.8f;
+
+struct fin {
+    float nearness;
+    uint32_t indices[6];
+};
+
+struct skin_scratch {
+    struct buffer *rings, *faces[FINISH_COUNT], *fins[FINISH_COUNT];
+};
+
+/* A ring in view space, whose vertices are made when a visible face first needs them. */
+struct hoop {
+    const struct ring *ring;
+    struct node at;
+    vec3s to_eye;
+    float phase; /* turns from the node's normal to column 0 */
+    struct girdle girdle;
+    struct skin_vertex shared; /* what all its vertices have in common */
+    vec3s radials[MOST_COLUMNS], places[MOST_COLUMNS];
+    vec2s pixels[MOST_COLUMNS];
+    int vertices[MOST_COLUMNS];
+    uint64_t facing; /* a bit for each face between the hoop before and this one that looks at the eye */
+};
+
+struct builder {
+    struct skin *skin;
+    const struct view *view;
+    const struct occlusion *occlusion;
+    const struct scene_hose *hose;
+    int hose_index, strand_index, sides;
+    mat4s to_view;
+    vec2s circle[MOST_COLUMNS];
+    bool ribbed;
+    float radius;  /* of the strand now, in curve units */
+    float repeats; /* of the pattern, per curve unit */
+    const struct ring *rings;
+    int ring_count;
+};
+
+static enum finish finish_of(const struct ring *ring)
+{
+    return ring->part == PART_SLEEVE ? FINISH_SLEEVE : ring->part == PART_STEEL ? FINISH_STEEL : FINISH_BODY;
+}
+
+/* The least rotation that takes `to_eye` to the z axis. */
+static vec3s toward_eye(vec3s vector, vec3s to_eye)
+{
+    float facing = glms_vec3_dot(vector, to_eye), shift = (facing + vector.z) / (1 + to_eye.z);
+    return (vec3s){ { vector.x - to_eye.x * shift, vector.y - to_eye.y * shift, facing } };
+}
+
+/*
+ * Turns a round tube's columns, by half a side at most, until two lie on its silhouettes. The outline is then
+ * exact with few sides.
+ */
+static float aligned_phase(const struct builder *builder, const struct hoop *hoop, float phase_before)
+{
+    if (builder->hose->params->sides)
+        return 0;
+    vec3s binormal = glms_vec3_cross(hoop->at.tangent, hoop->at.normal);
+    float edge = atan2f(glms_vec3_dot(hoop->to_eye, hoop->at.normal), -glms_vec3_dot(hoop->to_eye, binormal));
+    float steps = (edge / (2 * GLM_PIf) - phase_before) * builder->sides;
+    return phase_before + (steps - rintf(steps)) / builder->sides;
+}
+
+/* Radians per curve unit, round the tube or over a bevel, whichever is faster. */
+static float curvature_at(const struct builder *builder, int index)
+{
+    const struct ring *ring = &builder->rings[index];
+    float curvature = fabsf(ring->outward) / builder->radius;
+    for (int i = GREATER(index, 1); i <= index + 1 && i < builder->ring_count; i++) {
+        const struct ring *to = &builder->rings[i], *from = to - 1;
+        if (to->joint != JOINT_SMOOTH || (to->outward == from->outward && to->forward == from->forward))
+            continue;
+        float run = hypotf(glms_vec3_distance(from->at.position, to->at.position), to->radius - from->radius);
+        curvature = fmaxf(curvature, hypotf(to->outward - from->outward, to->forward - from->forward) / run);
+    }
+    return curvature;
+}
+
+/* The wall of a ribbed tube is drawn at the depth of its valleys, and fins show the crests. */
+static bool lies_in_valley(const struct builder *builder, int index)
+{
+    const struct ring *ring = &builder->rings[index];
+    bool wall_before = index > 0 && ring->joint == JOINT_CREASE && ring[-1].part == PART_WALL;
+    bool wall_after =
+        index + 1 < builder->ring_count && ring[1].joint == JOINT_CREASE && ring[1].part == PART_WALL;
+    return builder->ribbed && (ring->part == PART_WALL || wall_before || wall_after);
+}
+
+static void light_hoop(const struct builder *builder, struct hoop *hoop, int index, float pixels_per_unit)
+{
+    const float bore_falloff = 1.3f, most_blur = 1;
+    const struct ring *ring = hoop->ring;
+    const struct strand *strand = &builder->hose->spine.strands[builder->strand_index];
+    occlusion_girdle(builder->occlusion, builder->hose_index, builder->strand_index,
+                     ring->at.distance / strand->length, &hoop->girdle);
+    if (ring->outward < 1)
+        girdle_even_out(&hoop->girdle, ring->outward < 0 ? 1 : ring->forward * ring->forward);
+    vec3s direction = toward_eye(hoop->at.tangent, hoop->to_eye);
+    float radius = builder->radius * pixels_per_unit;
+    hoop->shared = (struct skin_vertex){
+        .cover = LESSER(2 * radius, 1),
+        .blur = fminf(curvature_at(builder, index) / pixels_per_unit, most_blur),
+        .light = ring->depth > 0 ? expf(-bore_falloff * ring->depth) : 1,
+        .direction = direction,
+        .share = (strand->start + ring->at.distance) / builder->hose->spine.length,
+        .pattern.y = ring->along * builder->repeats,
+        .on_wall = ring->part == PART_WALL,
+        .rib_cover = builder->ribbed && ring->part == PART_WALL ? TUBE_RIB_DEPTH * radius : 0,
+    };
+}
+
+static void place_hoop(const struct builder *builder, struct hoop *hoop, int index, float phase_before)
+{
+    const struct view *view = builder->view;
+    hoop->ring = &builder->rings[index];
+    hoop->at = view_node(view, &builder->to_view, hoop->ring->at);
+    hoop->to_eye = view_to_eye(hoop->at.position);
+    hoop->phase = aligned_phase(builder, hoop, phase_before);
+    float pixels_per_unit = view_magnification(view, hoop->at.position) * view->scale;
+    light_hoop(builder, hoop, index, pixels_per_unit);
+
+    float full = builder->radius * pixels_per_unit;
+    float core = full * (lies_in_valley(builder, index) ? 1 - TUBE_RIB_DEPTH : 1) - FIN_SHARE;
+    float radius = hoop->ring->radius * view->scale * fminf(GREATER(core, THINNEST_CORE) / full, 1);
+    struct node turned = hoop->at;
+    turned.normal = ring_radial(&hoop->at, cosf(2 * GLM_PIf * hoop->phase), sinf(2 * GLM_PIf * hoop->phase));
+    for (int i = 0; i <= builder->sides; i++) {
+        hoop->radials[i] = ring_radial(&turned, builder->circle[i].x, builder->circle[i].y);
+        hoop->places[i] = vector_advance(hoop->at.position, hoop->radials[i], radius);
+        hoop->pixels[i] = view_project(view, hoop->places[i]);
+        hoop->vertices[i] = UNMADE;
+    }
+}
+
+static uint64_t find_facing(const struct hoop *from, const struct hoop *to, int sides)
+{
+    uint64_t facing = 0;
+    for (int i = 0; i < sides; i++) {
+        vec2s rising = glms_vec2_sub(to->pixels[i + 1], from->pixels[i]);
+        vec2s falling = glms_vec2_sub(to->pixels[i], from->pixels[i + 1]);
+        facing |= (uint64_t)(glms_vec2_cross(rising, falling) < 0) << i;
+    }
+    return facing;
+}
+
+static uint32_t add_vertex(struct skin *skin, const struct skin_vertex *vertex)
+{
+    buffer_append(skin->vertices, vertex, sizeof *vertex);
+    return (uint32_t)(skin->vertices->size / sizeof *vertex - 1);
+}
+
+static uint32_t vertex_of(const struct builder *builder, struct hoop *hoop, int column)
+{
+    if (hoop->vertices[column] != UNMADE)
+        return (uint32_t)hoop->vertices[column];
+    struct skin_vertex vertex = hoop->shared;
+    vec3s normal = glms_vec3_scale(hoop->radials[column], hoop->ring->outward);
+    vertex.pixel = hoop->pixels[column];
+    vertex.nearness = 1 / (EYE_DISTANCE - hoop->places[column].z);
+    vertex.normal = toward_eye(vector_advance(normal, hoop->at.tangent, hoop->ring->forward), hoop->to_eye);
+    vertex.pattern.x = hoop->phase + (float)column / builder->sides;
+    vertex.exposure = girdle_at(&hoop->girdle, vertex.pattern.x);
+    hoop->vertices[column] = (int)add_vertex(builder->skin, &vertex);
+    return (uint32_t)hoop->vertices[column];
+}
+
+static const struct skin_vertex *vertex_at(const struct skin *skin, uint32_t index)
+{
+    return (const struct skin_vertex *)skin->vertices->data + index;
+}
+
+static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, bool across)
+{
+    struct skin_vertex tip = *vertex_at(builder->skin, root);
+    vec2s normal = glms_vec2_normalize((vec2s){ { tip.normal.x, -tip.normal.y } });
+    bool smooth = !across && glms_vec2_dot(normal, outward) > SMOOTH_FIN;
+    float crest = across ? 0 : tip.rib_cover;
+    tip.pixel = glms_vec2_muladds(smooth ? normal : outward, 1 + crest, tip.pixel);
+    tip.cover = -crest;
+    if (across) {
+        tip.nearness *= 1 + CREASE_LIFT / builder->view->focal;
+        tip.cover = -tip.rib_cover;
+    }
+    return add_vertex(builder->skin, &tip);
+}
+
+/* The edge runs anticlockwise round its face. `across` is whether it runs round the tube. */
+static void add_fin(const struct builder *builder, enum finish finish, uint32_t from, uint32_t to,
+                    bool across)
+{
+    vec2s edge = glms_vec2_sub(vertex_at(builder->skin, to)->pixel, vertex_at(builder->skin, from)->pixel);
+    if (edge.x == 0 && edge.y == 0)
+        return;
+    vec2s outward = glms_vec2_normalize((vec2s){ { -edge.y, edge.x } });
+    uint32_t from_tip = add_fin_tip(builder, from, outward, across);
+    uint32_t to_tip = add_fin_tip(builder, to, outward, across);
+    struct fin fin = { vertex_at(builder->skin, from)->nearness,
+                       { from, from_tip, to_tip, from, to_tip, to } };
+    buffer_append(builder->skin->scratch->fins[finish], &fin, sizeof fin);
+}
+
+/* `covered_before` and `covered_after` have a bit for each face whose edge on that side needs no fin. */
+static void add_band(const struct builder *builder, struct hoop *from, struct hoop *to,
+                     uint64_t covered_before, uint64_t covered_after)
+{
+    enum finish finish = finish_of(to->ring);
+    int sides = builder->sides;
+    for (int i = 0; i < sides; i++) {
+        if (!(to->facing >> i & 1))
+            continue;
+        uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
+        uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
+        buffer_append(builder->skin->scratch->faces[finish], (uint32_t[]){ a, b, c, a, c, d }, 6 * sizeof a);
+        if (!(to->facing >> (i ? i - 1 : sides - 1) & 1))
+            add_fin(builder, finish, d, a, false);
+        if (!(to->facing >> (i + 1 < sides ? i + 1 : 0) & 1))
+            add_fin(builder, finish, b, c, false);
+        if (!(covered_before >> i & 1))
+            add_fin(builder, finish, a, b, true);
+        if (!(covered_after >> i & 1))
+            add_fin(builder, finish, c, d, true);
+    }
+}
+
+/* A band's fins depend on the next band, which may lie beyond a crease, so four hoops are held at a time. */
+enum { HOOPS_HELD = 4 };
+
+/* Of two visible faces that meet in a crease, the later one has the fin. */
+static void add_strand(const struct builder *builder)
+{
+    struct hoop hoops[HOOPS_HELD];
+    int count = builder->ring_count, placed = 0;
+    uint64_t seam = count > 0 && builder->rings[0].joint == JOINT_LOOP ? UINT64_MAX : 0;
+    for (int i = 1; i < count; i++) {
+        for (; placed < LESSER(i + 3, count); placed++) {
+            struct hoop *hoop = &hoops[placed % HOOPS_HELD],
+                        *before = &hoops[(placed + HOOPS_HELD - 1) % HOOPS_HELD];
+            place_hoop(builder, hoop, placed, placed > 0 ? before->phase : 0);
+            hoop->facing = placed > 0 && hoop->ring->joint == JOINT_SMOOTH
+                               ? find_facing(before, hoop, builder->sides)
+                               : 0;
+        }
+        int next = i + 1 + (i + 1 < count && builder->rings[i + 1].joint == JOINT_CREASE);
+        struct hoop *from = &hoops[(i - 1) % HOOPS_HELD];
+        add_band(builder, from, &hoops[i % HOOPS_HELD], i == 1 ? seam : from->facing,
+                 next < count ? hoops[next % HOOPS_HELD].facing : seam);
+    }
+}
+
+/* A closed strand holds a whole number of repeats. */
+static float repeats_per_unit(const struct strand *strand, float pattern_length)
+{
+    return strand->closed ? fmaxf(roundf(strand->length / pattern_length), 1) / strand->length
+                          : 1 / pattern_length;
+}
+
+static int compare_fins(const void *a, const void *b)
+{
+    float first = ((const struct fin *)a)->nearness, second = ((const struct fin *)b)->nearness;
+    return (first > second) - (first < second);
+}
+
+static size_t index_count(const struct skin *skin)
+{
+    return skin->indices->size / sizeof(uint32_t);
+}
+
+static void collect_batches(struct skin *skin, int hose, enum finish finish)
+{
+    struct buffer *faces = skin->scratch->faces[finish], *fins = skin->scratch->fins[finish];
+    size_t fin_count = fins->size / sizeof(struct fin);
+    skin->faces[hose][finish] = (struct batch){ index_count(skin), faces->size / sizeof(uint32_t) };
+    if (faces->size > 0)
+        buffer_append(skin->indices, faces->data, faces->size);
+    skin->fins[hose][finish] = (struct batch){ index_count(skin), fin_count * 6 };
+    struct fin *sorted = (struct fin *)fins->data;
+    if (fin_count > 0)
+        qsort(sorted, fin_count, sizeof *sorted, compare_fins);
+    for (size_t i = 0; i < fin_count; i++)
+        buffer_append(skin->indices, sorted[i].indices, sizeof sorted->indices);
+    faces->size = fins->size = 0;
+}
+
+static void add_hose(struct builder *builder, const struct scene *scene, const struct image *texture)
+{
+    const struct scene_hose *hose = builder->hose;
+    struct buffer *rings = builder->skin->scratch->rings;
+    for (int i = 0; i <= builder->sides; i++) {
+        float angle = 2 * GLM_PIf * (i % builder->sides) / builder->sides;
+        builder->circle[i] = (vec2s){ { cosf(angle), sinf(angle) } };
+    }
+    for (int i = 0; i < hose->spine.strand_count; i++) {
+        const struct strand *strand = &hose->spine.strands[i];
+        rings->size = 0;
+        scene_add_rings(scene, hose, strand, rings);
+        builder->strand_index = i;
+        builder->radius = scene_growth(scene, hose, strand).radius;
+        builder->repeats =
+            repeats_per_unit(strand, hose->thickest * look_pattern_length(hose->params, texture));
+        builder->rings = (const struct ring *)rings->data;
+        builder->ring_count = (int)(rings->size / sizeof(struct ring));
+        add_strand(builder);
+    }
+    for (enum finish finish = 0; finish < FINISH_COUNT; finish++)
+        collect_batches(builder->skin, builder->hose_index, finish);
+}
+
+void skin_open(struct skin *skin, struct arena *arena)
+{
+    skin->vertices = buffer_new(arena);
+    skin->indices = buffer_new(arena);
+    skin->scratch = ARENA_NEW(arena, struct skin_scratch);
+    skin->scratch->rings = buffer_new(arena);
+    for (int i = 0; i < FINISH_COUNT; i++) {
+        skin->scratch->faces[i] = buffer_new(arena);
+        skin->scratch->fins[i] = buffer_new(arena);
+    }
+}
+
+void skin_build(struct skin *skin, const struct scene *scene, const struct view *view,
+                const struct occlusion *occlusion, const struct image *texture)
+{
+    skin->vertices->size = skin->indices->size = 0;
+    for (int i = 0; i < scene->hose_count; i++) {
+        const struct scene_hose *hose = &scene->hoses[i];
+        struct builder builder = {
+            .skin = skin,
+            .view = view,
+            .occlusion = occlusion,
+            .hose = hose,
+            .hose_index = i,
+            .sides = hose->sides,
+            .to_view = glms_mat4_mul(view->from_world, hose->placement),
+            .ribbed = hose->params->material == MATERIAL_RUBBER && !look_is_textured(hose->params, texture),
+        };
+        add_hose(&builder, scene, texture);
+    }
+}

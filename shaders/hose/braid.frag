@@ -1,0 +1,34 @@
+#version 310 es
+// Flat bundles of wire, each going over two and under two. Detail fades out before it would shimmer.
+#include "hose/studio.glsl"
+
+uniform vec3 color;
+
+const float BUNDLES_ROUND = 12.0, BUNDLES_PER_REPEAT = 4.0, WIRES = 3.0;
+const float ROUGHNESS = 0.36, MEAN_SHADE = 0.82;
+const vec2 LAY = vec2(0.786, 0.618); // a bundle's sideways direction: round the tube, and along it
+
+void main()
+{
+    vec3 normal = surface_normal(), round_way = cross(direction, normal);
+    vec2 weave = BUNDLES_ROUND * pattern.x + vec2(BUNDLES_PER_REPEAT, -BUNDLES_PER_REPEAT) * pattern.y;
+    vec2 cell = floor(weave), within = weave - cell, change = abs(dFdx(weave)) + abs(dFdy(weave));
+    float footprint = max(max(change.x, change.y), 1.0 - 4.0 * facing.z);
+    float step_in_weave = mod(cell.x + cell.y, 4.0);
+    bool first_on_top = step_in_weave < 1.5;
+
+    float across = first_on_top ? within.x : within.y;
+    float along = mod(step_in_weave, 2.0) + (first_on_top ? within.y : within.x) - 1.0;
+    vec3 lay = (first_on_top ? LAY.y : -LAY.y) * direction;
+    float contrast = pattern.z * saturate(2.0 - 2.4 * footprint), fineness = saturate(2.0 - 8.0 * footprint);
+    float wire = 2.0 * fract(across * WIRES) - 1.0, groove = wire * wire;
+
+    float tilt = 0.3 * (across - 0.5) + 0.5 * fineness * wire * (1.0 - groove);
+    normal += contrast * (0.32 * along * (LAY.x * round_way - lay) + tilt * (LAY.x * round_way + lay));
+    normal = normalize(vec3(normal.xy, max(normal.z, 0.12)));
+    float gap = saturate(min(min(across, 1.0 - across), 1.0 - abs(along)) / (0.07 + 0.8 * footprint));
+    float dive = along * along;
+    float shade =
+        (1.12 - 0.36 * dive * dive) * mix(0.42, 1.0, gap) * (1.0 - 0.25 * fineness * (groove - 0.33));
+    finish(mix(MEAN_SHADE, shade, contrast) * shade_metal(color, normal, ROUGHNESS), tint.a);
+}

@@ -1,0 +1,7 @@
+#version 310 es
+#include "hose/studio.glsl"
+
+void main()
+{
+    finish(shade_gas(tint.rgb, surface_normal()), tint.a);
+}
