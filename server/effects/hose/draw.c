@@ -50,14 +50,11 @@ static bool fill_tile(struct image *tile, const struct stage *stage, struct erro
                                      .from = { 0, 0, source->width, source->height },
                                      .to = { tile->pixels, 4, 4 * (ptrdiff_t)tile->width, tile->width,
                                              tile->height } };
-    struct row_sink sink;
-    bool ready = true;
-    if (stage->nearest)
-        sink = resample_nearest(arena, &resampling);
-    else
-        ready = resample_lanczos(arena, &resampling, &sink, error);
+    struct lanczos *filter = stage->nearest ? NULL : lanczos_new(arena, &resampling, error);
+    bool ready = filter || stage->nearest;
     if (ready)
-        rows_send(sink, straight.pixels, row_size(ROWS_RGBA8, straight.width), straight.height);
+        rows_send(filter ? lanczos_start(filter, &resampling.to) : resample_nearest(arena, &resampling),
+                  straight.pixels, row_size(ROWS_RGBA8, straight.width), straight.height);
     arena_free(arena);
     return ready;
 }
