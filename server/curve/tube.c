@@ -138,12 +138,14 @@ static struct ring end_ring(const struct sweep *sweep, const struct end_point *p
 static void add_bore(struct sweep *sweep, const struct end_shape *shape, struct tip first, struct tip last)
 {
     struct ring start = end_ring(sweep, shape->points, first), end = end_ring(sweep, shape->points, last);
+    float least_gap = first.unit / 10;
     sweep->joint = JOINT_SMOOTH;
     for (size_t i = sweep->rings->size / sizeof start; i-- > 0;) {
         struct ring wall = ((const struct ring *)sweep->rings->data)[i], bore = start;
         if (wall.joint == JOINT_APART)
             break;
-        if (wall.at.distance >= end.at.distance || wall.at.distance <= start.at.distance)
+        if (wall.at.distance >= end.at.distance - least_gap ||
+            wall.at.distance <= start.at.distance + least_gap)
             continue;
         end.at = bore.at = wall.at;
         bore.along = wall.along;

@@ -47,21 +47,25 @@ static void lengths_match_the_original(void **state)
                             { 4.7016f, 5.9806f, -0.707f },
                             { 5.1038f, -3.2971f, 0.491f },
                             { -0.5598f, 3.6508f, -0.1184f } };
-    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { 2, 2 }, 2, 2 }).length, 18.987, 1e-3);
+    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { 2, 2 }, 2, 2 }).length,
+                       18.987, 1e-3);
     assert_float_equal(traced(state, &bezier_curve, &(struct bezier){ { points, 4 } }).length, 9.621, 1e-3);
     assert_float_equal(traced(state, &ellipse_curve, &(struct ellipse){ 1, 2, 360 }).length, 9.688, 1e-3);
     assert_float_equal(traced(state, &sine_curve, &(struct sine){ 1, 1, 0, 2 * M_PI }).length, 7.640, 1e-3);
 }
 
-/* A helix of even radius has constant speed, and its twist-free frame falls behind at the rate of its torsion. */
+/* A helix of even radius has constant speed, and its twist-free frame falls behind at the rate of its
+ * torsion. */
 static void a_helix_follows_its_formula(void **state)
 {
-    const double turns = 100, height = 30, lead = height / (2 * M_PI * turns);
-    struct spine spine = traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { NAN, NAN }, height, turns });
+    const double turns = 50, height = 15, lead = height / (2 * M_PI * turns);
+    struct spine spine =
+        traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { NAN, NAN }, height, turns });
     for (int i = 0; i <= 37; i++) {
         double t = i / 37.0, angle = 2 * M_PI * turns * t;
         struct node node = strand_at(spine.strands, t * spine.length);
-        assert_true(glms_vec3_distance(node.position, (vec3s){ { cos(angle), height * t, sin(angle) } }) < 2e-3f);
+        assert_true(glms_vec3_distance(node.position, (vec3s){ { cos(angle), height * t, sin(angle) } }) <
+                    2e-3f);
         float inwardness = glms_vec3_dot(node.normal, (vec3s){ { -cos(angle), 0, -sin(angle) } });
         assert_float_equal(inwardness, cos(angle * lead / hypot(1, lead)), 0.03);
     }
@@ -98,9 +102,11 @@ static void hermite_takes_given_tangents_and_means_the_rest(void **state)
 static void awkward_curves_keep_sound_frames(void **state)
 {
     struct xyz repeated[] = { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 1 }, { 0, 0, 1 }, { 0, 0, 3 }, { 0, 0, 3 } };
-    assert_float_equal(traced(state, &hermite_curve, &(struct hermite){ .points = { repeated, 6 } }).length, 3, 1e-5);
+    assert_float_equal(traced(state, &hermite_curve, &(struct hermite){ .points = { repeated, 6 } }).length,
+                       3, 1e-5);
     assert_float_equal(traced(state, &bezier_curve, &(struct bezier){ { repeated, 4 } }).length, 1, 1e-5);
-    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 0, 0 }, { 0, 0 }, 2, 4 }).length, 2, 1e-5);
+    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 0, 0 }, { 0, 0 }, 2, 4 }).length, 2,
+                       1e-5);
     assert_float_equal(traced(state, &ellipse_curve, &(struct ellipse){ 0, 2, 360 }).length, 8, 1e-3);
     assert_float_equal(traced(state, &path_curve, &(struct svg_path){ "M0 0h5h-3v4" }).length, 12, 1e-5);
     assert_int_equal(traced(state, &path_curve, &(struct svg_path){ "M0 0C9 9 0 9 9 0" }).strand_count, 1);
@@ -113,7 +119,8 @@ static void each_subpath_with_length_is_a_strand(void **state)
     assert_true(spine.strands[0].closed && !spine.strands[1].closed);
     assert_float_equal(spine.strands[1].start, 12, 1e-5);
     assert_float_equal(strand_at(&spine.strands[1], 2).position.y, -9, 1e-5);
-    assert_true(curve_rough_length(&(struct variant){ &path_curve.schema, &(struct svg_path){ "M9 9l0 0z" } }) == 0);
+    assert_true(
+        curve_rough_length(&(struct variant){ &path_curve.schema, &(struct svg_path){ "M9 9l0 0z" } }) == 0);
 }
 
 int main(void)

@@ -31,15 +31,21 @@ static const struct strand *strand_of(void **state, const struct curve_type *typ
 
 static struct tube_style style_of(enum ends ends, float step)
 {
-    return (struct tube_style){ 0.1f, ends, .for_export = true, .tolerance = 0.004f, .most_step = 1, .step = step };
+    return (struct tube_style){ 0.1f,           ends,        .for_export = true, .tolerance = 0.004f,
+                                .most_step = 1, .step = step };
 }
 
-static struct mesh_recipe recipe_of(void **state, const struct strand *strand, struct tube_style style, float shown)
+static struct mesh_recipe recipe_of(void **state, const struct strand *strand, struct tube_style style,
+                                    float shown)
 {
     struct buffer *rings = buffer_new(*state);
     tube_add_rings(strand, &style, tube_segments(strand, &style), shown, rings);
-    return (struct mesh_recipe){ (const struct ring *)rings->data, (int)(rings->size / sizeof(struct ring)),
-                                 .sides = 16, .girth = 1, .parts = ~0u, .placement = GLMS_MAT4_IDENTITY_INIT };
+    return (struct mesh_recipe){ (const struct ring *)rings->data,
+                                 (int)(rings->size / sizeof(struct ring)),
+                                 .sides = 16,
+                                 .girth = 1,
+                                 .parts = ~0u,
+                                 .placement = GLMS_MAT4_IDENTITY_INIT };
 }
 
 static struct model_mesh mesh_of(void **state, const struct strand *strand, struct tube_style style)
@@ -85,7 +91,8 @@ static struct edge edge_of(const struct model_mesh *mesh, int from, int to)
     return edge;
 }
 
-/* Every edge is walked once each way, and every face agrees with its vertices' normals. Returns the volume. */
+/* Every edge is walked once each way, and every face agrees with its vertices' normals. Returns the volume.
+ */
 static double assert_solid(void **state, struct model_mesh mesh)
 {
     struct edge *edges = ARENA_ARRAY(*state, struct edge, mesh.index_count);
@@ -112,10 +119,14 @@ static void every_sealed_end_is_watertight_and_faces_out(void **state)
 {
     const struct strand *strand = strand_of(state, &helix_curve, &cone);
     double prism = 8 * sin(2 * M_PI / 16) * 0.1 * 0.1 * strand->length;
-    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_FLAT, 0.1f))) / prism, 1, 0.005);
-    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_ROUND, 0))) / prism, 1, 0.015);
-    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_HOLLOW, 0))) / prism, 0.45, 0.02);
-    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_FITTING, 0))) / prism, 0.73, 0.03);
+    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_FLAT, 0.1f))) / prism, 1,
+                       0.005);
+    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_ROUND, 0))) / prism, 1,
+                       0.015);
+    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_HOLLOW, 0))) / prism, 0.45,
+                       0.02);
+    assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_FITTING, 0))) / prism, 0.73,
+                       0.03);
 }
 
 static void a_closed_curve_needs_no_ends(void **state)

@@ -51,20 +51,7 @@ static const struct schema camera_schema = { SCHEMA("camera", struct hose_camera
                                              .keyframed = true,
                                              .help = "The view, framed to hold the whole animation." };
 
-static const struct schema other_schema;
-static const struct param other_element = { ELEMENT(struct hose), .schema = &other_schema,
-                                            .help = "One more hose." };
-
-/*
- * The preset's row comes first so that it can choose the material. The rows after it describe one hose, and
- * are those of `others` too.
- */
-enum { FIRST_HOSE_ROW = 1, HOSE_ROW_COUNT = 11 };
-
-static const struct param hose_params[] = {
-    { FIELD(struct hose_params, preset), .choices = hose_presets, DEFAULT("custom"), .common = true,
-      .help = "A ready-made hose. Any other parameter overrides it." },
-
+static const struct param tube_params[] = {
     { FIELD(struct hose, curve), .variants = curve_schemas, DEFAULT("helix"), .common = true,
       .help = "The line that the tube follows. Axes are right-handed, with y up." },
     { FIELD(struct hose, material), .choices = materials, DEFAULT("plastic"), .common = true,
@@ -89,6 +76,17 @@ static const struct param hose_params[] = {
       .help =
           "Distance between evenly spaced rings; a scene may have 30,000. Unset, rings follow the bends." },
 
+};
+
+static const struct schema tube_schema = { SCHEMA("tube", struct hose, tube_params), .keyframed = true,
+                                           .help = "One hose: its curve, look and place." };
+
+static const struct param other_element = { ELEMENT(struct hose), .schema = &tube_schema,
+                                            .help = "One more hose." };
+
+static const struct param hose_params[] = {
+    { FIELD(struct hose_params, preset), .choices = hose_presets, DEFAULT("custom"), .common = true,
+      .help = "A ready-made hose. Any other parameter overrides it." },
     { FIELD(struct hose_params, motion), .choices = motions, DEFAULT("grow"), .common = true,
       .help = "What happens as progress runs from 0 to 1." },
     { FIELD(struct hose_params, camera), .schema = &camera_schema, .help = "The view." },
@@ -97,13 +95,6 @@ static const struct param hose_params[] = {
     { FIELD(struct hose_params, others), .element = &other_element, RANGE(0, MOST_OTHER_HOSES),
       .help = "More hoses in the same scene. They share its motion and camera." },
 };
-
-static const struct schema other_schema = { .name = "other_hose",
-                                            .size = sizeof(struct hose),
-                                            .params = hose_params + FIRST_HOSE_ROW,
-                                            .param_count = HOSE_ROW_COUNT,
-                                            .keyframed = true,
-                                            .help = "A hose with its own curve, look and place." };
 
 static double measure_curve(const void *curve)
 {
@@ -153,8 +144,8 @@ static const char *const warm_ups[] = {
 };
 
 const struct effect hose_effect = {
-    .schema = { SCHEMA("hose", struct hose_params, hose_params), .keyframed = true, .check = check,
-                .help = "A lit 3D tube along a curve. `source`, if given, is its texture." },
+    .schema = { SCHEMA("hose", struct hose_params, hose_params), .base = &tube_schema, .keyframed = true,
+                .check = check, .help = "A lit 3D tube along a curve. `source`, if given, is its texture." },
     .source_use = SOURCE_TEXTURE,
     .default_at = 1,
     .state_size = sizeof(struct hose_state),
