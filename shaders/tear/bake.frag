@@ -13,6 +13,11 @@ uniform uint seed;
 layout(location = 0) out vec4 marks;
 layout(location = 1) out vec4 outline;
 
+// Three octaves of raggedness, below the two that the field already has.
+const float NICK_FREQUENCY = 39.0, FRAY_FREQUENCY = 97.0, FUZZ_FREQUENCY = 230.0;
+const float NICK_DEPTH = 0.0046, FRAY_DEPTH = 0.0023, FUZZ_DEPTH = 0.0011;
+// The darkness of the three parts of an edge's shadow. The widest reaches as far as sheet.c bakes.
+const float THROWN_SHADOW = 0.48, CONTACT_SHADOW = 0.33, AMBIENT_SHADOW = 0.15, AMBIENT_REACH = 0.05;
 // The torn edge stands this far off what is under it, give or take LIFT_SWING.
 const float LIFT = 0.012, LIFT_SWING = 0.008;
 // The two edges never quite meet, unless the paper is cut.
@@ -32,11 +37,12 @@ vec2 facets(vec2 position, uint octave)
 // How far the hole's edge and the print's are moved. server/effects/tear/field.c allows for the most.
 vec2 raggedness(vec2 place, float vigour)
 {
-    vec2 a = facets(TURN * place * 39.0, 0u);
-    vec2 b = facets(place.yx * TURN * 97.0, 1u);
-    vec2 c = facets(place * TURN * 230.0, 2u);
-    vec2 coarse = vec2(0.0046 * a.x + 0.0024 * b.x, 0.0028 * a.x + 0.0032 * a.y + 0.0022 * b.y);
-    return detail * (vigour * coarse + 0.0011 * c);
+    vec2 nick = facets(TURN * place * NICK_FREQUENCY, 0u);
+    vec2 fray = facets(place.yx * TURN * FRAY_FREQUENCY, 1u);
+    vec2 fuzz = facets(place * TURN * FUZZ_FREQUENCY, 2u);
+    // The print's edge partly follows the nicks in the hole's.
+    nick.y = 0.6 * nick.x + 0.7 * nick.y;
+    return detail * (vigour * (NICK_DEPTH * nick + FRAY_DEPTH * fray) + FUZZ_DEPTH * fuzz);
 }
 
 float covered(float distance, float softness)
@@ -51,7 +57,7 @@ float paper_cover(float hole, Paper paper, float fuzz)
     float thinning = fuzz * ramp(0.005, 0.0, hole) * saturate(0.2 - 0.3 * paper.felt);
     float tuft = STRAY_REACH * (0.7 + 1.6 * max(paper.cloud, -0.3));
     float strays =
-        fuzz * ramp(-tuft, 0.001, hole) * saturate(0.75 * paper.stray + 0.35 * (paper.felt + 0.28));
+        fuzz * ramp(-tuft, 0.001, hole) * saturate(0.75 * paper.stray + 0.35 * (paper.felt + MEAN_FELT));
     return mix(body * (1.0 - thinning), 1.0, strays);
 }
 
@@ -71,8 +77,9 @@ float hole_shadow(float broad, float hole, float towards_light, float lift, floa
 {
     float thrown = ramp(-1.3 * lift - 0.004, 0.8 * lift, towards_light);
     float contact = ramp(-0.004, 0.003, hole - 0.0028 * facing);
-    float ambient = ramp(-0.05, 0.01, broad);
-    float light = (1.0 - 0.48 * thrown) * (1.0 - 0.33 * contact) * (1.0 - 0.15 * ambient);
+    float ambient = ramp(-AMBIENT_REACH, 0.01, broad);
+    float light =
+        (1.0 - THROWN_SHADOW * thrown) * (1.0 - CONTACT_SHADOW * contact) * (1.0 - AMBIENT_SHADOW * ambient);
     return 1.0 - pow(light, shadow_strength);
 }
 

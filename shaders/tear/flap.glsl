@@ -11,6 +11,14 @@ uniform vec2 lane;
 uniform float fold, anchor;
 uniform float shadow_strength, crumple;
 
+const vec3 SKY = vec3(0.34, 0.345, 0.365), SUN = vec3(0.70, 0.69, 0.67), BOUNCE = vec3(0.1, 0.088, 0.075);
+// The share of the print that shows through the back, and how much more does where the paper has split.
+const float SHOW_THROUGH = 0.06, SPLIT_SHOW_THROUGH = 0.13;
+// Widths of the bare edge that is seen from the back and from the front.
+const float FLUFF_WIDTH = 0.0034, CORE_WIDTH = 0.002, SPLIT_CORE_WIDTH = 0.005;
+// Below this height the flap blends into the flat sheet.
+const float LIFT_OFF = 0.012;
+
 // A point of the flap.
 struct Spot {
     vec2 place; // where it lay
@@ -99,16 +107,15 @@ float edging(Spot spot, float width)
 // print's alpha.
 vec3 back_color(Spot spot, vec2 normal, float openness)
 {
-    const vec3 SKY = vec3(0.34, 0.345, 0.365), SUN = vec3(0.70, 0.69, 0.67), BOUNCE = vec3(0.1, 0.088, 0.075);
     float facing = saturate(dot(normal, light_direction()) + 0.3 * spot.relief * (1.0 - 0.6 * normal.y));
     float grazing = normal.x * normal.x;
     vec3 light = SKY * (0.24 + 0.76 * normal.y) * (0.4 + 0.6 * openness) +
                  SUN * facing * (0.5 + 0.5 * facing) * openness + BOUNCE * grazing * grazing;
     // The torn edge is fluffy and catches light from every side.
-    float fluff = 0.7 * ramp(0.0034 + 0.004 * spot.grain, 0.0003, spot.depth);
+    float fluff = 0.7 * ramp(FLUFF_WIDTH + 0.004 * spot.grain, 0.0003, spot.depth);
     light = mix(light, 0.55 + 0.45 * light, fluff);
 
-    float show_through = 0.06 + 0.13 * spot.thin;
+    float show_through = SHOW_THROUGH + SPLIT_SHOW_THROUGH * spot.thin;
     // Ink seen through paper loses half its colour.
     vec3 ink = spot.print.rgb + 1.0 - spot.print.a;
     vec3 tint = mix(vec3(1.0), 0.5 * ink + dot(ink, vec3(0.5 / 3.0)), show_through * (1.0 - fluff));
@@ -118,7 +125,7 @@ vec3 back_color(Spot spot, vec2 normal, float openness)
 // Flat on the sheet and in the open, this is exactly the print.
 vec3 front_color(Spot spot, vec2 normal, float openness, float height)
 {
-    float lifted = ramp(0.0, 0.012, height);
+    float lifted = ramp(0.0, LIFT_OFF, height);
     vec2 sun = light_direction();
     float facing = saturate(dot(normal, sun));
     float light = min(1.0 + 0.5 * (facing - sun.y), 1.0) * openness;
@@ -128,7 +135,7 @@ vec3 front_color(Spot spot, vec2 normal, float openness, float height)
     vec3 color = spot.print.rgb * light;
     color += (spot.print.a - color) * (0.015 + 0.08 * gloss * gloss) * openness * lifted;
 
-    float core = 0.002 + 0.005 * spot.thin * spot.thin;
+    float core = CORE_WIDTH + SPLIT_CORE_WIDTH * spot.thin * spot.thin;
     vec3 edge = bare_paper(spot.print) * (0.6 + 0.37 * light);
     return mix(color, edge, lifted * edging(spot, core));
 }

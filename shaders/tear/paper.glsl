@@ -11,11 +11,12 @@ struct Paper {
     float stray; // single long fibres, 0 to 1
 };
 
+const float MEAN_FELT = 0.28;
 // Turning the patch hides its rows.
 const mat2 TURN = mat2(0.8, 0.6, -0.6, 0.8);
 
 Paper paper_at(vec2 place)
 {
     vec4 texel = textureLod(paper_patch, TURN * place * patch_scale, patch_level);
-    return Paper(texel.r - 0.28, texel.g - 0.5, texel.b - 0.5, texel.a);
+    return Paper(texel.r - MEAN_FELT, texel.g - 0.5, texel.b - 0.5, texel.a);
 }

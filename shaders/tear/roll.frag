@@ -13,6 +13,9 @@ out vec4 color;
 
 const uint UPPER_LAYERS = 0xaaaaaaaau;
 const float DENT_DEPTH = 0.04;
+const vec2 DENT_FREQUENCY = vec2(13.0, 4.0);
+// How far beyond its silhouette a layer shades those under it.
+const float SIDE_SHADE_REACH = 0.01;
 const float OPAQUE = 0.998;
 
 float wave(vec3 form, float position)
@@ -36,50 +39,70 @@ float light_past(float distance, float opacity)
     return 1.0 - shade * opacity * min(shadow_strength, 1.25);
 }
 
+// Where a line of sight meets one layer.
+struct Hit {
+    vec2 normal;
+    float height;
+    float clearance; // inside the layer's silhouette
+    Spot spot;
+};
+
+// `offset` is from the fold, at a scale of 1.
+Hit hit_layer(int index, bool is_upper, float offset, float position_across, float scale)
+{
+    float side = is_upper ? 1.0 : -1.0;
+    float radius = outer_radius - 0.5 * gap * float(index);
+    float start = outer_start + 0.5 * PI * float(index) * (outer_radius + radius + 0.5 * gap);
+    offset += is_upper ? 0.5 * gap : 0.0;
+    float x = clamp(offset / radius, -1.0, 1.0);
+
+    Hit hit;
+    hit.normal = vec2(side * x, sqrt(1.0 - x * x));
+    hit.height = scale * (axis_height + side * radius * hit.normal.y);
+    hit.clearance = scale * (radius - abs(offset));
+    float behind = scale * (start + radius * arc_cosine(-side * x));
+    // A pixel at the silhouette spans a finite arc, however steep the paper is at its centre.
+    float squeeze = inversesqrt(min(hit.normal.y * hit.normal.y + pixel / (radius * scale), 1.0));
+    hit.spot = spot_at(vec2(anchor - behind, position_across + shear * hit.height), squeeze, x * squeeze);
+    return hit;
+}
+
+vec4 shade_layer(Hit hit, bool is_upper, bool is_grounded, float openness, float ground_light)
+{
+    // The inside of the tube darkens away from its mouth.
+    float inside = is_grounded ? ground_light : 0.86 - 0.4 * ramp(0.0, OUTLINE_REACH, hit.spot.inland);
+    vec3 face = is_upper ? back_color(hit.spot, hit.normal, openness)
+                         : front_color(hit.spot, hit.normal, inside * (0.3 + 0.7 * openness), hit.height);
+    // A lower half gives way at the silhouette that it shares with an upper one, or it would darken it.
+    float cover = hit.spot.cover * saturate(hit.clearance / pixel + (is_upper ? 0.5 : 0.0));
+    return vec4(face, hit.spot.print.a) * cover;
+}
+
 void main()
 {
     vec2 track = track_of(place_of_pixel(gl_FragCoord.xy));
     float scale = 1.0 + wave(cone, track.y) + wave(ripple, track.y);
-    float dent = DENT_DEPTH * crumple * (faceted_noise2(vec2(track.y * 13.0, anchor * 4.0), 1u).x - 0.5);
+    float dent = DENT_DEPTH * crumple * (faceted_noise2(vec2(track.y, anchor) * DENT_FREQUENCY, 1u).x - 0.5);
+    float offset = (track.x - fold) / (scale + dent);
     float ground_light = 1.0 - shadow_at(track);
-    float openness = 1.0;
-    color = vec4(0.0);
-
     // The paper joins the lowest layer at the fold, so that layer has no front half.
     uint absent = grounded_layer == 0 && fold - track.x <= 0.0 ? 1u : 0u;
+
+    float openness = 1.0;
     uint pending = layers;
+    color = vec4(0.0);
+
     do {
         bool is_upper = (pending & UPPER_LAYERS) != 0u;
         int index = is_upper ? findLSB(pending & UPPER_LAYERS) : findMSB(pending);
         uint bit = 1u << uint(index);
-        float side = is_upper ? 1.0 : -1.0;
-        float radius = outer_radius - 0.5 * gap * float(index);
-        float start = outer_start + 0.5 * PI * float(index) * (outer_radius + radius + 0.5 * gap);
+        Hit hit = hit_layer(index, is_upper, offset, track.y, scale);
+        vec4 layer = shade_layer(hit, is_upper, index == grounded_layer, openness, ground_light);
+        color += bit == absent ? vec4(0.0) : layer * (1.0 - color.a);
 
-        float offset = (track.x - fold) / (scale + dent) + (is_upper ? 0.5 * gap : 0.0);
-        float clearance = (radius - abs(offset)) * scale;
-        float x = clamp(offset / radius, -1.0, 1.0);
-        vec2 normal = vec2(side * x, sqrt(1.0 - x * x));
-        float height = scale * (axis_height + side * radius * normal.y);
-        float behind = scale * (start + radius * arc_cosine(-side * x));
-        // A pixel at the silhouette spans a finite arc, however steep the paper is at its centre.
-        float squeeze = inversesqrt(min(normal.y * normal.y + pixel / (radius * scale), 1.0));
-        Spot spot = spot_at(vec2(anchor - behind, track.y + shear * height), squeeze, x * squeeze);
-
-        // A lower half gives way at the silhouette that it shares with an upper one, or it would darken it.
-        bool is_grounded = index == grounded_layer;
-        float cover = spot.cover * saturate(clearance / pixel + (is_upper ? 0.5 : 0.0));
-        cover = bit == absent ? 0.0 : cover;
-
-        float inside = is_grounded ? ground_light : 0.86 - 0.4 * ramp(0.0, OUTLINE_REACH, spot.inland);
-        vec3 face = is_upper ? back_color(spot, normal, openness)
-                             : front_color(spot, normal, inside * (0.3 + 0.7 * openness), height);
-        color += vec4(face, spot.print.a) * cover * (1.0 - color.a);
-
-        float outside = max(-spot.inland, 4.0 * -clearance);
-        openness *= light_past(outside, spot.print.a * (is_upper ? 1.0 : 0.6));
+        float outside = max(-hit.spot.inland, -hit.clearance * OUTLINE_REACH / SIDE_SHADE_REACH);
+        openness *= light_past(outside, hit.spot.print.a * (is_upper ? 1.0 : 0.6));
         // Layers nest, so a pixel that is clear of one is clear of all within it.
-        pending &= clearance < -max(pixel, 0.25 * OUTLINE_REACH) ? bit - 1u : ~bit;
-        pending &= ~absent;
+        pending &= ~absent & (hit.clearance < -max(pixel, SIDE_SHADE_REACH) ? bit - 1u : ~bit);
     } while (pending != 0u && color.a < OPAQUE);
 }

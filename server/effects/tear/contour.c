@@ -45,20 +45,27 @@ static int seed(const struct sweep *sweep, const float *values, float level)
     return touching;
 }
 
-/* Cells `first` to `last` of row `y` each consider the point of the cell that is `offset` further on. */
-VECTORISED static void offer(const struct sweep *sweep, int y, int first, int last, int offset)
+/* A run of cells, from column `first` of row `y`, each consider the point of one cell in another row. */
+VECTORISED static void take_nearer(float *restrict xs, float *restrict ys, float *restrict squares,
+                                   const float *restrict other_xs, const float *restrict other_ys, int first,
+                                   int count, int y)
 {
-    size_t start = (size_t)y * (size_t)sweep->columns;
-    float *xs = sweep->x + start, *ys = sweep->y + start, *squares = sweep->squared + start;
-#pragma GCC ivdep
-    for (int x = first; x <= last; x++) {
-        float their_x = xs[x + offset], their_y = ys[x + offset], own_x = xs[x], own_y = ys[x];
-        float squared = (their_x - x) * (their_x - x) + (their_y - y) * (their_y - y);
-        bool nearer = squared < squares[x];
-        xs[x] = nearer ? their_x : own_x;
-        ys[x] = nearer ? their_y : own_y;
-        squares[x] = LESSER(squared, squares[x]);
+    for (int i = 0; i < count; i++) {
+        struct xy own = { xs[i], ys[i] }, other = { other_xs[i], other_ys[i] };
+        struct xy offset = { other.x - (first + i), other.y - y };
+        float squared = tear_dot(offset, offset);
+        xs[i] = squared < squares[i] ? other.x : own.x;
+        ys[i] = squared < squares[i] ? other.y : own.y;
+        squares[i] = LESSER(squared, squares[i]);
     }
+}
+
+/* Offers row `y` the points of another row, moved by `shift` columns. */
+static void offer(const struct sweep *sweep, int y, int other_y, int shift)
+{
+    int first = shift < 0, own = y * sweep->columns + first, other = other_y * sweep->columns + first + shift;
+    take_nearer(sweep->x + own, sweep->y + own, sweep->squared + own, sweep->x + other, sweep->y + other,
+                first, sweep->columns - (shift != 0), y);
 }
 
 /* Carries points along row `y`, starting from column `x`. */
@@ -80,15 +87,11 @@ static void carry(const struct sweep *sweep, int y, int x, int step)
 
 static void sweep_rows(const struct sweep *sweep, int first_row, int step)
 {
-    int last = sweep->columns - 1, behind = -step * sweep->columns;
     for (int y = first_row; y >= 0 && y < sweep->rows; y += step) {
-        if (y != first_row) {
-            offer(sweep, y, 0, last, behind);
-            offer(sweep, y, 1, last, behind - 1);
-            offer(sweep, y, 0, last - 1, behind + 1);
-        }
+        for (int shift = -1; shift <= 1 && y != first_row; shift++)
+            offer(sweep, y, y - step, shift);
         carry(sweep, y, 0, 1);
-        carry(sweep, y, last, -1);
+        carry(sweep, y, sweep->columns - 1, -1);
     }
 }
 

@@ -65,7 +65,8 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
     set_directions(&layout, tear);
     set_bounds(&layout);
     layout.length = fabsf(layout.along.x) * layout.size.x + fabsf(layout.along.y) * layout.size.y;
-    layout.shear = tear->curl == TEAR_ROLL ? ROLL_SHEAR : SPIRAL_SHEAR * restraint(layout.length);
+    layout.flattening = tear->curl == TEAR_ROLL ? 1 : restraint(layout.length);
+    layout.shear = (tear->curl == TEAR_ROLL ? ROLL_SHEAR : SPIRAL_SHEAR) * layout.flattening;
     layout.lane_count = tear_shape_lanes(tear, &layout, layout.lanes);
     return layout;
 }

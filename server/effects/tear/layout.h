@@ -34,6 +34,8 @@ struct tear_layout {
     struct xy fall;                              /* the way shadows fall, as a direction among places */
     /* The viewer looks a little along the fold: a point at height z is seen `shear` z less far across. */
     float shear;
+    /* Heights count for this much in the shear and in shadows, so that a very tall spiral stays in view. */
+    float flattening;
     /* Each lane runs along `axis` and peels with a curl of its own. */
     int lane_count;
     struct interval lanes[TEAR_MOST_LANES]; /* measured along `beam` */

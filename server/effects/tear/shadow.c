@@ -68,6 +68,8 @@ static void drop(struct tear_shadow *shadow, float *plane, struct xyz point, str
 static void cast_between(struct tear_shadow *shadow, struct xyz a, struct xyz b, struct xy fall,
                          float opacity)
 {
+    a.z *= shadow->layout->flattening;
+    b.z *= shadow->layout->flattening;
     struct xyz middle = { (a.x + b.x) / 2, a.y, (a.z + b.z) / 2 };
     float cells = opacity * shadow->spacing / (shadow->step * shadow->step);
     float lifted = CLAMP(middle.z / LIFT_OFF, 0, 1), nearness = GREATER(1 - middle.z / shadow->reach, 0);
