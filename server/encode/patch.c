@@ -45,11 +45,12 @@ void patch_widen(struct patch *patch, int margin, int step)
 
 VECTORISED static void round_alpha(uint8_t *pixels, size_t count, int levels)
 {
-    float steps_per_unit = (levels - 1) / (float)PIXEL_OPAQUE, units_per_step = 1 / steps_per_unit;
+    enum { ONE = 1 << 16 };
+    uint32_t steps = levels - 1, step_size = PIXEL_OPAQUE * ONE / steps;
     for (size_t i = 0; i < count; i++) {
         uint32_t pixel = pixel_load(pixels, i);
-        int step = (int)((int)pixel_alpha(pixel) * steps_per_unit + 0.5f);
-        uint32_t alpha = (int)(step * units_per_step + 0.5f);
+        uint32_t step = (pixel_alpha(pixel) * steps + PIXEL_OPAQUE / 2) / PIXEL_OPAQUE;
+        uint32_t alpha = (step * step_size + ONE / 2) / ONE;
         pixel_store(pixels, i, step ? (pixel & 0xffffff) | alpha << 24 : 0);
     }
 }
@@ -71,8 +72,9 @@ VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *
 {
     uint32_t translucent = 0;
     for (int i = 0; i < count; i++)
-        translucent |= (pixel_load(before, i) != pixel_load(after, i)) &
-                       (pixel_alpha(pixel_load(after, i)) != PIXEL_OPAQUE);
+        translucent |= pixel_load(before, i) == pixel_load(after, i)
+                           ? 0
+                           : PIXEL_OPAQUE - pixel_alpha(pixel_load(after, i));
     return !translucent;
 }
 

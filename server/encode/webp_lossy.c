@@ -11,7 +11,7 @@
  * The codec smears what it draws across a cell, its unit of colour, and REACH pixels beyond. A frame repaints
  * all of that around each change, or the smear would stay behind as a ghost.
  */
-enum { CELL = 8, REACH = 2 };
+enum { CELL = 8, REACH = 2, MACROBLOCK = 16 };
 
 /* The next method up takes twice as long, to save a twentieth; the ones below give a third more bytes. */
 enum { METHOD = 2 };
@@ -129,7 +129,9 @@ static void append_with_alpha(struct buffer *out, struct rect rect, struct bytes
 bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const struct clip *clip,
                        struct buffer *out)
 {
-    patch_widen(patch, REACH, CELL);
+    /* A fainter smear fills the macroblock. It shows only on flat ground, which is cheap to repaint if
+     * opaque. */
+    patch_widen(patch, clip->opaque ? MACROBLOCK : REACH, CELL);
     patch_cut(patch);
     bool opaque = clip->opaque || image_is_opaque(&patch->image);
     if (opaque && patch->before)
