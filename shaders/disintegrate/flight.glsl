@@ -73,25 +73,23 @@ vec2 damped(float drag, float time)
 }
 
 // One sine shear. It also squeezes along its own axis, which gathers the particles into filaments.
-vec2 sheared(vec2 x, float strength, float angle, float frequency, float drift)
+vec2 shear(vec2 x, float angle, float frequency, float drift)
 {
     const float SQUEEZE = 0.7;
     vec2 axis = unit_vector(angle);
-    float phase = dot(x, axis * frequency) + progress * drift + angle;
-    return x + strength * wave(phase) * ((quarter_turned(axis) + SQUEEZE * axis) * pow(frequency, -0.9));
+    float phase = dot(x, axis * frequency) + (progress * drift + angle);
+    return wave(phase) * ((quarter_turned(axis) + SQUEEZE * axis) * pow(frequency, -0.9));
 }
 
+// Ever finer shears act on the result of the coarser ones. Two at a time halves the wait for those results.
 vec2 turbulent_offset(vec2 position, float time)
 {
     const float SETTLING_TIME = 0.12;
     float strength = turbulence * time / (1.0 + time / SETTLING_TIME);
     vec2 start = into_eddies * (position - center) + 8.0 * unit2_of(seed);
-    vec2 x = sheared(start, strength, 0.9, 1.0, 0.5);
-    x = sheared(x, strength, 3.6, 1.7, -0.65);
-    x = sheared(x, strength, 5.7, 2.9, 0.85);
-    x = sheared(x, strength, 2.1, 4.9, -1.1);
-    x = sheared(x, strength, 4.2, 8.4, 1.45);
-    x = sheared(x, strength, 0.6, 14.2, -1.9);
+    vec2 x = start + strength * (shear(start, 0.9, 1.0, 0.5) + shear(start, 3.6, 1.7, -0.65));
+    x += strength * (shear(x, 5.7, 2.9, 0.85) + shear(x, 2.1, 4.9, -1.1));
+    x += strength * (shear(x, 4.2, 8.4, 1.45) + shear(x, 0.6, 14.2, -1.9));
     return out_of_eddies * (x - start);
 }
 

@@ -9,11 +9,11 @@
 #include "disintegrate/wave.glsl"
 
 uniform sampler2D source;
-uniform float progress, edge_width, flicker;
+uniform float progress, edge_width, afterglow, flicker;
 
 out vec4 color;
 
-const float FLICKER_DEPTH = 0.2, FLICKER_RATE = 3.0, FLICKER_BANDS = 2.5;
+const float FLICKER_DEPTH = 0.07, FLICKER_RATE = 3.0, FLICKER_BANDS = 2.5;
 
 void main()
 {
@@ -23,5 +23,7 @@ void main()
     float dip =
         flicker * FLICKER_DEPTH * (1.0 + wave(departure.reach * FLICKER_BANDS + progress * FLICKER_RATE));
     vec4 tint = edge_tint(wait + window, edge_width * departure.reach * (1.0 - dip) + 1e-9);
-    color = tinted(texelFetch(source, pixel, 0), tint) * saturate(1.0 + wait / window);
+    float glow = saturate(1.0 + (wait + window) / (afterglow + 1e-9));
+    vec4 original = texelFetch(source, pixel, 0);
+    color = mix(tint * (original.a * glow * glow), tinted(original, tint), saturate(1.0 + wait / window));
 }

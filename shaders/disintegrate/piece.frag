@@ -13,7 +13,7 @@ in vec2 source_position;
 flat in vec4 source_bounds;
 flat in vec4 tint;
 flat in vec4 look;
-flat in float rim;
+flat in vec3 rims;
 
 out vec4 color;
 
@@ -24,10 +24,8 @@ void main()
     // Opposite edges are taken together, so that a piece thinner than a pixel covers just its own width.
     vec4 covered = clamp(insets + 0.5, 0.0, 1.0);
     vec2 across = max(covered.xz + covered.yw - 1.0, 0.0) * trim;
-    // Light catches two of a shard's three edges.
-    float lit =
-        rim * min(rim_width, 1.0) * saturate(1.0 - (min(insets.x, insets.z) - 0.5) / (rim_width + 0.5));
-    color = tinted(textureLod(source, inside / vec2(textureSize(source, 0)), 0.0),
-                   mix(tint, vec4(1.0), lit * 0.7));
+    vec3 lit = rims * clamp(1.0 - (insets.xzw - 0.5) / (rim_width + 0.5), 0.0, 1.0);
+    vec4 paint = mix(tint, vec4(1.0), max(max(lit.x, lit.y), lit.z) * min(rim_width, 1.0));
+    color = tinted(textureLod(source, inside / vec2(textureSize(source, 0)), 0.0), paint);
     color = recolored(color, look.xy, look.z) * (look.w * across.x * across.y);
 }

@@ -13,17 +13,18 @@ uniform vec2 spin, tumble; // (middle, whole width)
 uniform vec4 visible_bounds;
 uniform float edge_width;
 uniform float crack_share; // a piece is drawn, still at rest, from this share of its release time on
-uniform float fade_in;     // 1 for extra pieces, which leave no hole
+uniform float extra;       // 1 for flakes, which leave no hole, so they fade in and may start at any angle
 
 out vec4 insets; // pixels to the two pairs of opposite edges
 out vec2 source_position;
 flat out vec4 source_bounds;
 flat out vec4 tint;
 flat out vec4 look; // the hue's turn, brightness and opacity
-flat out float rim;
+flat out vec3 rims; // how brightly each edge of a shard catches the light
 
-const uint SPIN = 0x6c8e9cf5u, TUMBLE = 0x5bd1e995u, TUMBLE_AXIS = 0x38495ab5u;
+const uint SPIN = 0x6c8e9cf5u, TUMBLE = 0x5bd1e995u, TUMBLE_AXIS = 0x38495ab5u, SLANT = 0xe6546b65u;
 const float THINNEST = 0.12, SMALLEST = 0.02;
+const vec2 TOWARDS_LIGHT = vec2(-0.6, -0.8);
 
 float area_of(vec2 a, vec2 b)
 {
@@ -54,13 +55,29 @@ void set_look(float age, float share_of_life, float opacity, float lean)
     Shade shade = shade_at(ramp_row, share_of_life);
     tint = age > 0.0 ? shade.tint : edge_tint(-age, edge_width + 1e-9);
     tint = mix(tint, vec4(1.0), glint * FLASH * ramp(FLASH_WIDTH, 0.0, abs(lean - FLASH_LEAN)));
-    opacity *= (age > 0.0 ? shade.opacity : 1.0) * mix(1.0, saturate(4.0 * onset(age)), fade_in);
+    opacity *= (age > 0.0 ? shade.opacity : 1.0) * mix(1.0, saturate(4.0 * onset(age)), extra);
     look = vec4(hue_turn_of(particle, age), 1.0 + glint * SHADING * lean, opacity);
+}
+
+// For the edges along b, along a and between them.
+vec3 edge_lights(vec2 a, vec2 b)
+{
+    vec2 along_light = quarter_turned(TOWARDS_LIGHT) * sign(dot(quarter_turned(a), b));
+    vec3 facing = max(along_light * mat3x2(normalize(-b), normalize(a), normalize(b - a)), 0.0);
+    return facing * facing * (0.7 + chance(particle, GLINT) * 0.6);
+}
+
+// How far a face leans towards the light, from -1 to 1. A cracked shard is a little askew before it leaves.
+float lean_of(vec2 axis, float tilt, float cracked)
+{
+    const float ASKEW = 0.35;
+    float tilted = 1.6 * sin(tilt) * sign(cos(tilt)) * sqrt(abs(cos(tilt))) * dot(axis, TOWARDS_LIGHT);
+    return tilted + ASKEW * cracked * chance(particle, SLANT);
 }
 
 void main()
 {
-    const vec2 TOWARDS_LIGHT = vec2(-0.6, -0.8);
+
     vec2 corner = corner_and_release.xy;
     float release = corner_and_release.z, age = progress - release;
     float share_of_life = max(age, 0.0) / life_of(particle, release, 1.0);
@@ -70,7 +87,7 @@ void main()
 
     vec2 axis = unit_vector(2.0 * PI * chance(particle, TUMBLE_AXIS));
     float tilt = pick(tumble, particle, TUMBLE) * time;
-    mat2 turn = rotation(pick(spin, particle, SPIN) * time);
+    mat2 turn = rotation(pick(spin, particle, SPIN) * time + extra * 2.0 * PI * chance(particle, SLANT));
     mat2 pose = turn * foreshortening(axis, tilt) * max(scale_of(particle, share_of_life), SMALLEST);
     vec2 a = pose * sides.xy, b = pose * sides.zw;
     vec3 heights = area_of(a, b) / vec3(length(b), length(a), length(a - b));
@@ -82,9 +99,9 @@ void main()
     vec4 bounds = triangular ? visible_bounds : vec4(corner, corner + sides.xy + sides.zw);
     vec2 half_texel = min(vec2(0.5), 0.5 * (bounds.zw - bounds.xy));
     source_bounds = bounds + vec4(half_texel, -half_texel);
-    float lean = sin(tilt) * sign(cos(tilt)) * dot(turn * axis, TOWARDS_LIGHT);
-    set_look(age, share_of_life, border_opacity(position, time), lean * sqrt(abs(cos(tilt))) * 1.6);
-    rim = triangular ? glint * onset(progress - release * crack_share) : 0.0;
+    float cracked = triangular ? onset(progress - release * crack_share) : 0.0;
+    set_look(age, share_of_life, border_opacity(position, time), lean_of(turn * axis, tilt, cracked));
+    rims = glint * cracked * edge_lights(a, b);
 
     bool shown = progress > release * crack_share && share_of_life < 1.0;
     position += a * (at.x - pivot) + b * (at.y - pivot);

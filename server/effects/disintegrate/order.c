@@ -51,6 +51,7 @@ static void map_row(const struct row *row)
 /* The row in units of grains. */
 struct grain_line {
     float left, step, y;
+    int row; /* of pixels */
 };
 
 static struct grain_line grain_line(const struct row *row)
@@ -60,6 +61,7 @@ static struct grain_line grain_line(const struct row *row)
         (site->visible.x + 0.5F - site->grain_origin.x) / site->grain_size.x,
         1 / site->grain_size.x,
         (site->visible.y + row->y + 0.5F - site->grain_origin.y) / site->grain_size.y,
+        row->y,
     };
 }
 
@@ -69,12 +71,17 @@ VECTORISED static void draw_lots(struct grain_line line, uint32_t salt, int widt
         out[x] = chance_unit(chance_hash((int)floorf(line.left + line.step * x), (int)floorf(line.y), salt));
 }
 
-VECTORISED static void draw_crumbs(struct grain_line line, uint32_t salt, int width, float *restrict out)
+/* Crumbs are drawn out along the wind, which scours them, and gritty down to the pixel. */
+VECTORISED static void draw_crumbs(struct grain_line line, struct xy downwind, uint32_t salt, int width,
+                                   float *restrict out)
 {
-    const float COS = 0.8F, SIN = 0.6F, CONTRAST = 0.6F;
-    for (int x = 0; x < width; x++) {
-        float along = line.left + line.step * x;
-        out[x] = CONTRAST * chance_noise(COS * along + SIN * line.y, COS * line.y - SIN * along, salt);
+    const float ELONGATION = 2.2F, CONTRAST = 0.5F, GRIT = 0.45F;
+    for (int i = 0; i < width; i++) {
+        float x = line.left + line.step * i;
+        float along = (x * downwind.x + line.y * downwind.y) / ELONGATION,
+              across = line.y * downwind.x - x * downwind.y;
+        out[i] =
+            CONTRAST * chance_noise(along, across, salt) + GRIT * chance_unit(chance_hash(i, line.row, salt));
     }
 }
 
@@ -108,14 +115,17 @@ static void roughen_row(const struct row *row, const struct fields *fields, floa
     }
     if (crumbs > 0) {
         uint32_t salt = chance_salt(site->stage->seed, SALT_CRUMB);
-        (site->pixel_art ? draw_lots : draw_crumbs)(grain_line(row), salt, row->width, row->spare);
+        if (site->pixel_art)
+            draw_lots(grain_line(row), salt, row->width, row->spare);
+        else
+            draw_crumbs(grain_line(row), site->downwind, salt, row->width, row->spare);
         mix_in(row->spare, crumbs, row->width, row->keys);
     }
 }
 
 VECTORISED static void pack_row(const struct row *row, const struct fields *fields, uint32_t *restrict words)
 {
-    const float MOTTLE_MIDDLE = 0.3F, MOTTLE_DEPTH = 0.5F;
+    const float MOTTLE_MIDDLE = 0.25F, MOTTLE_DEPTH = 0.35F;
     const float *restrict reach = row->reach, *restrict noise = row->spare;
     float flicker = row->site->params->flicker;
     int width = row->width;

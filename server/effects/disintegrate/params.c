@@ -134,6 +134,8 @@ const struct param disintegrate_params[] = {
           "Colours painted on the resting picture from the front onwards, closest together at the front." },
     { ROW(edge_width), RANGE(0, 1), DEFAULT(0.15),
       .help = "How long before it leaves a place starts to take the edge colours." },
+    { ROW(afterglow), RANGE(0, 1), DEFAULT(0),
+      .help = "How long the first edge colour glows on where a place has left; at most lifetime." },
     { ROW(flicker), RANGE(0, 1), DEFAULT(0), .help = "Makes the edge colours patchy and restless." },
     { ROW(glint), RANGE(0, 1), DEFAULT(0),
       .help = "Play of light: sparkle in powder, shading on tumbling pieces, bright edges on shards." },

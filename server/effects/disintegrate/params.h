@@ -57,10 +57,10 @@ struct disintegrate {
     float inertia, gust, turbulence, eddy_size, wisps, wisp_length;
 
     struct list colors, opacity, edge_colors;
-    float edge_width, flicker, glint, border_fade;
+    float edge_width, afterglow, flicker, glint, border_fade;
 };
 
-enum { DISINTEGRATE_PARAM_COUNT = 45 };
+enum { DISINTEGRATE_PARAM_COUNT = 46 };
 
 extern const struct param disintegrate_params[DISINTEGRATE_PARAM_COUNT];
 extern const struct choice disintegrate_presets[];

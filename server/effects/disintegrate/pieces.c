@@ -79,10 +79,10 @@ static void set_piece_uniforms(const struct scene *scene, bool flakes, float cra
 {
     const float RIM_WIDTH = 0.0016F;
     struct rect area = scene->site.visible;
-    bool shards = !flakes && scene->site.params->shape == SHAPE_SHARD;
+    bool shards = scene->site.params->shape == SHAPE_SHARD;
     gl_set_int("triangular", shards);
     gl_set_float("overhang", shards);
-    gl_set_float("fade_in", flakes);
+    gl_set_float("extra", flakes);
     gl_set_float("crack_share", crack_share);
     gl_set_float("rim_width", RIM_WIDTH * scene->site.unit);
     gl_set_vec4("visible_bounds", area.x, area.y, area.x + area.width, area.y + area.height);

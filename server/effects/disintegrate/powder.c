@@ -88,7 +88,7 @@ struct powder powder_new(const struct scene *scene)
         powder.subpixels > 1 ? 1 : schedule->stride * CLAMP(haze_particles, 2, MOST_HAZE_PARTICLES);
     powder.specks = layer_new(stage, schedule->stride, 0, GL_NEAREST);
     powder.haze = layer_new(stage, haze_side, 1, GL_LINEAR);
-    size_t spare_row = (size_t)powder.haze.image.width;
+    size_t spare_row = (size_t)powder.haze.image.width + 1;
     powder.haze.first_cell = layer_end(&powder.specks) + spare_row;
     powder.cell_count = layer_end(&powder.haze) + spare_row;
     set_strengths(&powder, scene);

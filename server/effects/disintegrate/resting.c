@@ -3,12 +3,12 @@
 enum tile_state { TILE_EMPTY, TILE_UNTOUCHED, TILE_AT_FRONT };
 
 struct moment {
-    float progress, edge_width, window;
+    float progress, edge_width, afterglow, window;
 };
 
 static enum tile_state state_of(const struct schedule_tile *tile, struct moment moment)
 {
-    if (tile->first > tile->last || moment.progress > tile->last + moment.window)
+    if (tile->first > tile->last || moment.progress > tile->last + moment.window + moment.afterglow)
         return TILE_EMPTY;
     return moment.progress + moment.edge_width <= tile->first ? TILE_UNTOUCHED : TILE_AT_FRONT;
 }
@@ -38,10 +38,13 @@ static void visit_row(struct scene *scene, int row, struct moment moment)
 
 void resting_draw(struct scene *scene, float progress)
 {
+    const struct disintegrate *params = scene->site.params;
+    struct moment moment = { .progress = progress, .window = scene->schedule.window };
     /* Shards crack before the edge colours reach them, and take those colours as pieces. */
-    bool colored = scene->schedule.crack_share == 1;
-    struct moment moment = { progress, colored ? scene_edge_width(scene, progress) : 0,
-                             scene->schedule.window };
+    if (params->shape != SHAPE_SHARD) {
+        moment.edge_width = scene_edge_width(scene, progress);
+        moment.afterglow = LESSER(params->afterglow, params->lifetime);
+    }
     gl_target_bind(&scene->canvas);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT);
@@ -52,6 +55,7 @@ void resting_draw(struct scene *scene, float progress)
     gl_use_program(scene->site.stage->gl, "disintegrate/rects.vert", "disintegrate/front.frag");
     scene_set_uniforms(scene, progress);
     gl_set_float("edge_width", moment.edge_width);
-    gl_set_float("flicker", scene->site.params->flicker);
+    gl_set_float("afterglow", moment.afterglow);
+    gl_set_float("flicker", params->flicker);
     scene_draw_rects(scene);
 }

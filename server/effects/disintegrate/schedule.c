@@ -8,7 +8,7 @@ enum { TIME_STEPS = 1 << 16, TIME_MASK = TIME_STEPS - 1, STRAND_SHIFT = 24 };
 /* The share of the softness that shows as crumbs; the rest is an even fade. Tiny crumbs would only pepper. */
 static float crumb_share(const struct site *site)
 {
-    const float CRUMBS = 0.62F, BLOCK_CRUMBS = 0.8F, CLEAR_SIZE = 3;
+    const float CRUMBS = 0.5F, BLOCK_CRUMBS = 0.8F, CLEAR_SIZE = 3;
     if (site->params->shape != SHAPE_POWDER)
         return 0;
     return site->pixel_art ? BLOCK_CRUMBS : CRUMBS * fminf(site->params->grain * site->unit / CLEAR_SIZE, 1);

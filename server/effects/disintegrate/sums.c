@@ -52,24 +52,37 @@ VECTORISED void sums_to_specks(const struct sum *cells, float full, struct image
     }
 }
 
-enum { BLUR_WEIGHT = 6 };
+/* The blur weighs three cells 1, 3, 1, across and then down. */
+enum { BLUR_MIDDLE = 3, BLUR_WEIGHT = (BLUR_MIDDLE + 2) * (BLUR_MIDDLE + 2), BLUR_CHUNK = 256 };
 
-static inline int blurred(const struct sum *cell, int width, int c)
+VECTORISED static void blur(const struct sum *cells, int width, int count, int *restrict out)
 {
-    return 2 * cell->channels[c] + cell[-1].channels[c] + cell[1].channels[c] + cell[-width].channels[c] +
-           cell[width].channels[c];
+    int columns[4 * (BLUR_CHUNK + 2)];
+    const uint16_t *above = (const uint16_t *)(cells - 1 - width), *level = (const uint16_t *)(cells - 1);
+    const uint16_t *below = (const uint16_t *)(cells - 1 + width);
+    for (int i = 0; i < 4 * (count + 2); i++)
+        columns[i] = above[i] + BLUR_MIDDLE * level[i] + below[i];
+    for (int i = 0; i < 4 * count; i++)
+        out[i] = columns[i] + BLUR_MIDDLE * columns[i + 4] + columns[i + 8];
 }
 
-VECTORISED void sums_to_haze(const struct sum *cells, float full, struct image *out)
+VECTORISED static void saturate_softly(const int *restrict blurred, float full, int count,
+                                       uint32_t *restrict out)
 {
-    uint32_t *restrict pixels = (uint32_t *)out->pixels;
-    int width = out->width, count = width * out->height;
     float per_sum = 1 / (BLUR_WEIGHT * full);
-    for (int i = 0; i < count; i++) {
-        const struct sum *cell = cells + i;
-        int alpha = blurred(cell, width, 3);
-        float squared = alpha * per_sum * alpha * per_sum;
-        pixels[i] = pack(blurred(cell, width, 0), blurred(cell, width, 1), blurred(cell, width, 2), alpha,
-                         255 * per_sum / sqrtf(sqrtf(1 + squared * squared)));
+    for (int i = 0; i < count; i++, blurred += 4) {
+        float squared = blurred[3] * per_sum * blurred[3] * per_sum;
+        out[i] = pack(blurred[0], blurred[1], blurred[2], blurred[3],
+                      255 * per_sum / sqrtf(sqrtf(1 + squared * squared)));
+    }
+}
+
+void sums_to_haze(const struct sum *cells, float full, struct image *out)
+{
+    int blurred[4 * BLUR_CHUNK], total = out->width * out->height;
+    for (int first = 0; first < total; first += BLUR_CHUNK) {
+        int count = LESSER(total - first, BLUR_CHUNK);
+        blur(cells + first, out->width, count, blurred);
+        saturate_softly(blurred, full, count, (uint32_t *)out->pixels + first);
     }
 }

@@ -23,7 +23,7 @@ void sums_settle(struct sum *cells, uint32_t *carries, size_t count);
 void sums_to_specks(const struct sum *cells, float full, struct image *out);
 
 /*
- * The same, blurred, and nearing opaque softly. `cells` has a row of empty cells before and after it, and
- * each of its rows starts and ends with an empty cell.
+ * The same, blurred, and nearing opaque softly. Each row of `cells` starts and ends with an empty cell, and
+ * a row and one cell more of empty cells lie before and after them all.
  */
 void sums_to_haze(const struct sum *cells, float full, struct image *out);

@@ -45,9 +45,9 @@ VECTORISED static void trace(struct pattern pattern, int width, float *restrict 
 {
     const float TRUNK_CELLS = 3.4F, TWIG_CELLS = 9, BEND = 0.011F, BEND_CELLS = 9, JAG = 0.0035F,
                 JAG_CELLS = 43;
-    const float BANK_SLOPE = 20, TWIG_DELAY = 0.11F, ISLAND_DELAY = 0.24F, ISLAND_SLOPE = 1.6F,
+    const float BANK_SLOPE = 14, TWIG_DELAY = 0.11F, ISLAND_DELAY = 0.24F, ISLAND_SLOPE = 1.6F,
                 LOT_DELAY = 0.08F;
-    const float CRACK_WIDTH = 0.0022F, BANK_REACH = 0.22F;
+    const float CRACK_WIDTH = 0.0022F, BANK_REACH = 0.4F;
     float crack_width = GREATER(CRACK_WIDTH, 0.5F * pattern.pixel);
     for (int i = 0; i < width; i++) {
         float x = pattern.left + i * pattern.pixel, y = pattern.y;
