@@ -36,7 +36,7 @@ static bool bezier_check(const void *fields, struct keyframes *keyframes, struct
 
 static const struct param bezier_params[] = {
     { FIELD(struct bezier, points), .element = &point_element, RANGE(4, MOST_POINTS), .common = true,
-      .default_json = "[[-2, 0, 0.5], [4, 4, 1], [-4, 4, -1], [2, 0, -0.5]]",
+      .default_json = "[[-2, 0, 0.6], [7, 4.5, 1.5], [-7, 4.5, -1.5], [2, 0, -0.6]]",
       .help = "The start, then two handles and an end for each cubic piece: 4, 7, 10... points." },
 };
 
@@ -138,7 +138,7 @@ static const struct param tangent_element = { ELEMENT(struct hermite_tangents), 
 
 static const struct param hermite_params[] = {
     { FIELD(struct hermite, points), .element = &point_element, RANGE(2, MOST_POINTS), .common = true,
-      .default_json = "[[-2, 0, 0], [-1, 1.4, -0.8], [0, 0.3, 0.8], [1, 1.8, -0.6], [2, 0.6, 0.4]]",
+      .default_json = "[[-2.2, 0, 1], [-0.4, 0.3, 0.8], [0.9, 1.4, 0.3], [0, 2.5, 0], [-0.9, 1.4, -0.3], [0.4, 0.3, -0.8], [2.2, 0, -1]]",
       .help = "The points that the curve passes through, in order." },
     { FIELD(struct hermite, tangents), .element = &tangent_element, RANGE(0, MOST_POINTS),
       .help = "{\"in\", \"out\"} for each point, in order. Those left out are smooth." },

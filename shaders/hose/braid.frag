@@ -5,7 +5,7 @@
 uniform vec3 color;
 
 const float BUNDLES_ROUND = 12.0, BUNDLES_PER_REPEAT = 4.0, WIRES = 3.0;
-const float ROUGHNESS = 0.36, MEAN_SHADE = 0.82;
+const float ROUGHNESS = 0.42, MEAN_SHADE = 0.82;
 const vec2 LAY = vec2(0.786, 0.618); // a bundle's sideways direction: round the tube, and along it
 
 void main()
@@ -29,6 +29,6 @@ void main()
     float gap = saturate(min(min(across, 1.0 - across), 1.0 - abs(along)) / (0.07 + 0.8 * footprint));
     float dive = along * along;
     float shade =
-        (1.12 - 0.36 * dive * dive) * mix(0.42, 1.0, gap) * (1.0 - 0.25 * fineness * (groove - 0.33));
+        (1.12 - 0.36 * dive * dive) * mix(0.3, 1.0, gap) * (1.0 - 0.25 * fineness * (groove - 0.33));
     finish(mix(MEAN_SHADE, shade, contrast) * shade_metal(color, normal, ROUGHNESS), tint.a);
 }

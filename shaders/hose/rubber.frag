@@ -2,7 +2,7 @@
 // The mesh is smooth. Ribs are drawn by bending the normal, and by cutting scallops in the silhouette's fins.
 #include "hose/studio.glsl"
 
-const float ROUGHNESS = 0.2, GLOSS = 0.62, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.7;
+const float ROUGHNESS = 0.14, GLOSS = 0.6, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.7;
 
 void main()
 {
@@ -15,7 +15,7 @@ void main()
     normal = normalize(vec3(normal.xy, max(normal.z, 0.12)));
     float shade = 1.0 - VALLEY_SHADE * mix(0.25 * pattern.z, (1.0 - crest) * (1.0 - crest), contrast);
     // Seen aslant, each rib hides the valley behind it.
-    float height = mix(0.75, mix(crest, 1.0, abs(direction.z)), contrast);
-    finish(shade * shade_solid(tint.rgb, normal, ROUGHNESS + footprint * contrast, GLOSS),
+    float height = mix(mix(0.7, crest, contrast), 1.0, saturate(1.3 * abs(direction.z)));
+    finish(shade * shade_solid(tint.rgb, normal, ROUGHNESS + 1.5 * footprint * contrast, GLOSS),
            tint.a + pattern.w * height);
 }

@@ -6,6 +6,7 @@
 const vec3 KEY_LIGHT = vec3(-0.50, 0.60, 0.625); // as in occlusion.h
 const vec3 FILL_LIGHT = vec3(0.92, 0.24, 0.2);
 const vec3 RIM_LIGHT = vec3(0.1, 0.97, -0.2);
+const vec3 FRONT_LIGHT = vec3(0.0, 0.78, 0.626); // only metal shows it
 const vec3 UP = vec3(0.0, 0.93, 0.37);
 
 vec3 reflection(vec3 normal)
@@ -37,43 +38,52 @@ float soft_boxes(vec3 ray, float sharpness, vec3 strengths)
                                soft_box(ray, RIM_LIGHT, vec3(0.0, 0.0, 1.0), vec2(0.7, 0.16), sharpness)));
 }
 
-// The brightness of the room without its boxes, as an sRGB value.
+// The brightness of the room without its boxes, as an sRGB value: darkest just above the horizon.
 float room(vec3 ray, float sharpness)
 {
-    float height = dot(ray, UP), behind = saturate(-0.25 - 0.9 * ray.z);
-    float above = 0.1 + 0.62 * saturate(height) + 0.2 * saturate(-ray.x);
-    float below = 0.5 + 0.48 * saturate(-height);
-    return mix(mix(above, below, soft_step((-height - 0.08) * sharpness)), 0.9, behind * behind * 1.6);
+    float height = dot(ray, UP), behind = saturate(-0.35 - 1.1 * ray.z);
+    float above = 0.07 + 0.8 * ramp(-0.05, 0.95, height - 0.2 * ray.x);
+    float below = 0.58 + 0.36 * saturate(-height);
+    return mix(mix(above, below, soft_step((-height - 0.1) * sharpness)), 0.66, behind * behind * 1.6);
 }
 
-// Paint, plastic or rubber of an sRGB colour. Shadows deepen towards the colour, as light bounces in them.
+// A colour under some light. Shadows are richer in hue, as light bounces about in them.
+vec3 deepened(vec3 base, float light)
+{
+    vec3 hue = base / max(max(base.r, base.g), max(base.b, 0.01));
+    return base * light * mix(hue, vec3(1.0), 0.35 + 0.65 * light);
+}
+
+// Paint, plastic or rubber of an sRGB colour.
 vec3 shade_solid(vec3 srgb, vec3 normal, float roughness, float gloss)
 {
     vec3 albedo = srgb * srgb, ray = reflection(normal);
     float sharpness = 1.0 / (roughness + reflection_blur(normal));
-    float ambient = exposure.x * (0.40 + 0.10 * normal.y + 0.2 * saturate(dot(normal, FILL_LIGHT)));
-    float key = 0.72 * exposure.y * saturate(0.2 + 0.8 * dot(normal, KEY_LIGHT));
-    vec3 light = albedo * (ambient + key + 0.2 * (1.0 - exposure.x) * albedo) * (0.8 + 0.2 * normal.z);
-    float grazing = 1.0 - normal.z;
-    float sheen = (0.022 + 0.3 * grazing * grazing * grazing) * exposure.z * gloss;
-    float seen = room(ray, sharpness);
-    vec3 lit = sqrt(min(light, 1.0) * (1.0 - sheen) + sheen * seen * seen);
-    float highlight = soft_boxes(ray, sharpness, vec3(0.95, 0.6, 0.42)) * exposure.z * gloss;
+    float ambient = exposure.x * (0.47 + 0.08 * normal.y + 0.2 * saturate(dot(normal, FILL_LIGHT)));
+    float key = 0.62 * exposure.y * saturate(0.15 + 0.85 * dot(normal, KEY_LIGHT));
+    float light = min((0.08 + ambient + key) * (0.72 + 0.28 * normal.z), 1.05);
+    vec3 body = deepened(albedo, light);
+    float grazing = 1.0 - normal.z, seen = room(ray, sharpness);
+    float sheen = (0.014 + 0.2 * grazing * grazing * grazing * saturate(1.0 - 3.0 * facing.w)) * exposure.z;
+    vec3 lit = sqrt(body + sheen * seen * seen);
+    float highlight = soft_boxes(ray, sharpness, vec3(1.0, 0.7, 0.5)) * exposure.z * gloss;
     return mix(lit, vec3(1.0), highlight);
 }
 
 // Metal. Where it mirrors another tube instead of the room, it is dark.
 vec3 shade_metal(vec3 srgb, vec3 normal, float roughness)
 {
-    const vec3 COOL_SHADOWS = vec3(0.0, 0.012, 0.04);
+    const vec3 COOL_SHADOWS = vec3(0.0, 0.012, 0.04), DARK_CARD = vec3(0.25, -0.86, 0.445);
     vec3 ray = reflection(normal);
-    float sharpness = 1.0 / (roughness + reflection_blur(normal));
-    float seen = room(ray, sharpness);
-    seen *= 1.0 - 0.8 * soft_box(ray, vec3(0.35, -0.83, 0.43), UP, vec2(0.8, 0.11), sharpness);
-    seen = mix(0.1 + 0.36 * seen, seen, exposure.z) * (0.62 + 0.42 * exposure.x);
-    float highlight = soft_boxes(ray, sharpness, vec3(1.1, 1.0, 0.8)) * (0.15 + 0.85 * exposure.z);
-    vec3 lit = srgb * (seen + COOL_SHADOWS * (1.0 - seen));
-    return mix(lit, mix(srgb, vec3(1.0), highlight * highlight * 0.7), min(highlight, 1.0));
+    float sharpness = 1.0 / (roughness + reflection_blur(normal)), open = saturate(1.3 * exposure.z - 0.1);
+    float seen = room(ray, sharpness) * (1.0 - 0.9 * soft_box(ray, DARK_CARD, UP, vec2(0.8, 0.1), sharpness));
+    seen = mix(0.05 + 0.5 * seen * seen, seen, open) * (0.72 + 0.36 * exposure.x);
+    float highlight = soft_boxes(ray, sharpness, vec3(1.15, 1.1, 0.9)) +
+                      soft_box(ray, FRONT_LIGHT, UP, vec2(0.9, 0.14), sharpness);
+    highlight = min(highlight * (0.35 + 0.65 * open), 1.0);
+    float colorfulness = max(srgb.r, max(srgb.g, srgb.b)) - min(srgb.r, min(srgb.g, srgb.b));
+    vec3 lit = deepened(srgb, seen + 0.15 * colorfulness * (1.0 - seen)) + srgb * COOL_SHADOWS * (1.0 - seen);
+    return mix(lit, mix(srgb, vec3(1.0), 0.75 * highlight * highlight), highlight);
 }
 
 // A tube of lit gas: white-hot along its middle, and its own colour at the edges.
@@ -81,5 +91,6 @@ vec3 shade_gas(vec3 srgb, vec3 normal)
 {
     float depth = normal.z * normal.z * inversesqrt(max(1.0 - direction.z * direction.z, 0.2));
     float power = max(srgb.r, max(srgb.g, srgb.b));
-    return mix(srgb, vec3(1.0), 0.9 * power * power * ramp(0.25, 1.05, depth));
+    float heat = mix(0.06 + 0.88 * ramp(0.2, 1.0, depth), 0.6, ramp(0.25, 0.8, facing.w));
+    return mix(srgb, vec3(1.0), power * power * heat);
 }

@@ -19,7 +19,7 @@ vec3 surface_normal()
 // over 2 x 2 pixels and would put steps in thin highlights.
 float reflection_blur(vec3 normal)
 {
-    return 1.5 * facing.w / max(normal.z, 0.25);
+    return 1.25 * facing.w / max(normal.z, 0.3);
 }
 
 void finish(vec3 srgb, float cover)

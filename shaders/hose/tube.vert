@@ -22,12 +22,20 @@ out vec4 pattern; // round, along, whether on the wall, and a rib's height in pi
 // Nearness runs from about 0.18 to 0.3.
 const float DEPTH_SCALE = 4.0;
 
+float brightness(vec3 srgb)
+{
+    return max(srgb.r, max(srgb.g, srgb.b));
+}
+
+// The colour is that of look_color_at.
 void main()
 {
     float blend = 0.5 - 0.5 * cos(2.0 * PI * (direction_share.w * waves.x - waves.y));
     facing = normal_blur;
     exposure = exposure_light;
-    tint = vec4(mix(color, second_color, blend), pixel_nearness_cover.w);
+    vec3 mixed = mix(color, second_color, blend);
+    float kept = mix(brightness(color), brightness(second_color), blend) / max(brightness(mixed), 1e-4);
+    tint = vec4(mixed * kept, pixel_nearness_cover.w);
     direction = direction_share.xyz;
     pattern = pattern_wall_rib - vec4(0.0, travel, 0.0, 0.0);
     gl_Position =

@@ -22,23 +22,23 @@ static const float FADE_SHARE = 0.1f;
 struct lobe {
     float strength;
     float radii, base, spread; /* its deviation: per tube radius, fixed, and per unit of height */
-    float fade;                /* how fast it weakens with height */
+    float fade;                /* how fast it weakens with height, or a glow with crowding */
     vec2s lean; /* how far it moves right and towards the viewer, or down, per unit of height */
 };
 
 /* Where the tube nearly touches, and what the key light casts. */
 static const struct lobe ground_lobes[] = {
-    { 1.25f, 0.15f, 0, 0.55f, 3.2f, { { 0, 0 } } },
-    { 0.55f, 0.60f, 0, 0.30f, 1.6f, { { 0.3f, -0.15f } } },
+    { 1.0f, 0.1f, 0, 0.5f, 4.5f, { { 0, 0 } } },
+    { 0.42f, 0.5f, 0, 0.2f, 2.2f, { { 0.25f, -0.2f } } },
 };
 static const struct lobe wall_lobes[] = {
     { 0.22f, 0.40f, 0.015f, 0.8f, 0, { { 0.2f, 0.4f } } },
     { 0.36f, 0.35f, 0, 0.22f, 0, { { 0.45f, 0.8f } } },
 };
 static const struct lobe glow_lobes[] = {
-    { 1.15f, 1.5f, 0.004f, 0, 0, { { 0, 0 } } },
-    { 1.5f, 2, 0.04f, 0, 0, { { 0, 0 } } },
-    { 1.5f, 2, 0.16f, 0, 0, { { 0, 0 } } },
+    { 1.9f, 1.4f, 0.004f, 0, 0.7f, { { 0, 0 } } },
+    { 1.5f, 2, 0.035f, 0, 1.8f, { { 0, 0 } } },
+    { 1.3f, 1, 0.13f, 0, 2.4f, { { 0, 0 } } },
 };
 
 /* A bell on the grid. While samples gather into it, every member is a sum weighted by mass. */
@@ -56,6 +56,7 @@ struct painter {
     int lobe_count;
     bool glows;
     float strength;
+    float crowding; /* dims the glow, the wider lobes most, so that it never floods the picture */
     struct blot blots[MOST_LOBES];
 };
 
@@ -134,7 +135,7 @@ static void add_sample(struct painter *painter, const struct sample *sample)
         float cells = view_magnification(view, place) / painter->layer->cell;
         float deviation = cells * (lobe->radii * sample->radius + lobe->base + lobe->spread * height);
         float mass = painter->strength * lobe->strength * 2 * sample->radius * sample->length * cells *
-                     cells * squash * expf(-lobe->fade * height);
+                     cells * squash * expf(-lobe->fade * (painter->glows ? painter->crowding : height));
         blot->mass += mass;
         blot->centre =
             glms_vec2_muladds(view_project(view, place), mass / painter->layer->cell, blot->centre);
@@ -165,14 +166,25 @@ static void paint_strand(struct painter *painter, const struct scene_hose *hose,
         flush_blot(painter, &painter->blots[i]);
 }
 
+/* 0 for sparse lettering, rising towards 1 as the neon covers more of the scene. */
+static float neon_crowding(const struct scene *scene, const struct view *view)
+{
+    const float sparse_area = 0.35f;
+    float area = 0;
+    for (const struct scene_hose *hose = scene->hoses; hose < scene->hoses + scene->hose_count; hose++)
+        if (hose->params->material == MATERIAL_NEON)
+            area += 2 * hose->thickest * hose->longest * view->scale * view->scale;
+    return 1 - sparse_area / fmaxf(area, sparse_area);
+}
+
 static void paint_hose(struct backdrop_layer *layer, const struct scene *scene, const struct scene_hose *hose,
                        const struct view *view, float progress)
 {
     struct painter painter = { layer, view, ground_lobes, COUNT_OF(ground_lobes),
                                .strength = scene->params->shadow };
     if (hose->params->material == MATERIAL_NEON)
-        painter =
-            (struct painter){ layer, view, glow_lobes, COUNT_OF(glow_lobes), .glows = true, .strength = 1 };
+        painter = (struct painter){ layer, view, glow_lobes, COUNT_OF(glow_lobes), .glows = true, .strength = 1,
+                                    .crowding = neon_crowding(scene, view) };
     else if (view->on_wall)
         painter.lobes = wall_lobes;
     float cell = layer->cell * EYE_DISTANCE / (view->focal * view->scale);

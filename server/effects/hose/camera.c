@@ -3,13 +3,13 @@
 #include <math.h>
 
 /* Degrees of pitch for a solid shape, for one lying on the ground, and for a flat one standing on it. */
-static const float SOLID_PITCH = 22, LYING_PITCH = 44, STANDING_PITCH = 12;
+static const float SOLID_PITCH = 20, LYING_PITCH = 44, STANDING_PITCH = 12;
 
 /* A scene is flat when its depth is below this share of its spread, both as standard deviations. */
 static const float FLAT_SHARE = 0.06f, LYING_SHARE = 0.2f;
 
-/* Shares of the picture that the tubes may fill, and by which they are raised to leave room for a shadow. */
-static const float FILL = 0.82f, LIFT = 0.025f;
+/* The share of the picture that the tubes may fill, and of their height that is kept below for a shadow. */
+static const float FILL = 0.84f, NEON_FILL = 0.77f, SHADOW_ROOM = 0.07f;
 
 /* The wall stands this many times the thickest radius behind the scene's middle. */
 static const float WALL_RADII = 1.5f;
@@ -46,6 +46,8 @@ static void choose_angles(struct camera *camera, const struct scene *scene)
         camera->pitch = !camera->on_wall ? STANDING_PITCH : square_on ? 0 : glm_deg(asinf(axis.y));
     } else {
         camera->pitch = SOLID_PITCH;
+        if (!scene->rotated && scene->hose_count == 1)
+            camera->yaw = curve_type_of(&scene->params->first.curve)->best_yaw;
     }
 }
 
@@ -83,18 +85,21 @@ struct extent {
     vec2s low, high;
 };
 
+static void cover_sphere(struct extent *extent, vec3s centre, float radius)
+{
+    float shrink = 1 / (EYE_DISTANCE - centre.z);
+    for (int axis = 0; axis < 2; axis++) {
+        extent->low.raw[axis] = LESSER(extent->low.raw[axis], (centre.raw[axis] - radius) * shrink);
+        extent->high.raw[axis] = GREATER(extent->high.raw[axis], (centre.raw[axis] + radius) * shrink);
+    }
+}
+
 static void cover_hose(struct extent *extent, const struct scene_hose *hose, const struct view *view)
 {
     mat4s to_view = glms_mat4_mul(view->from_world, hose->placement);
     float reach = hose->radius * end_reach(hose->params->ends) * view->scale;
-    for (int i = 0; i < spine_node_count(&hose->spine); i++) {
-        vec3s point = glms_mat4_mulv3(to_view, spine_nodes(&hose->spine)[i].position, 1);
-        float shrink = 1 / (EYE_DISTANCE - point.z);
-        for (int axis = 0; axis < 2; axis++) {
-            extent->low.raw[axis] = LESSER(extent->low.raw[axis], (point.raw[axis] - reach) * shrink);
-            extent->high.raw[axis] = GREATER(extent->high.raw[axis], (point.raw[axis] + reach) * shrink);
-        }
-    }
+    for (int i = 0; i < spine_node_count(&hose->spine); i++)
+        cover_sphere(extent, glms_mat4_mulv3(to_view, spine_nodes(&hose->spine)[i].position, 1), reach);
 }
 
 struct camera camera_frame(struct scene *scene, struct rect picture)
@@ -105,20 +110,22 @@ struct camera camera_frame(struct scene *scene, struct rect picture)
     };
     choose_angles(&camera, scene);
     struct extent extent = { { { INFINITY, INFINITY } }, { { -INFINITY, -INFINITY } } };
-    float most_zoom = 0;
+    float most_zoom = 0, most_shadow = 0;
     for (int moment = 0; moment < scene->moment_count; moment++) {
         scene_pose(scene, scene->moments[moment]);
         struct view view = camera_view(&camera, scene, scene->moments[moment]);
         for (int i = 0; i < scene->hose_count; i++)
             cover_hose(&extent, &scene->hoses[i], &view);
         most_zoom = fmaxf(most_zoom, scene->params->camera.zoom);
+ most_shadow = fmaxf(most_shadow, scene->params->shadow);
     }
+    if (!camera.on_wall && most_shadow > 0 && scene->params->first.material != MATERIAL_NEON)
+        extent.low.y -= SHADOW_ROOM * (extent.high.y - extent.low.y);
     vec2s size = glms_vec2_sub(extent.high, extent.low);
-    float lift = camera.on_wall ? 0 : LIFT;
     camera.aim = glms_vec2_lerp(extent.low, extent.high, 0.5f);
     camera.middle =
-        (vec2s){ { picture.x + picture.width * 0.5f, picture.y + picture.height * (0.5f - lift) } };
-    camera.focal = FILL * fminf(picture.width / size.x, picture.height / size.y);
+        (vec2s){ { picture.x + picture.width * 0.5f, picture.y + picture.height * 0.5f } };
+    camera.focal = (scene->params->first.material == MATERIAL_NEON ? NEON_FILL : FILL) * fminf(picture.width / size.x, picture.height / size.y);
     camera.pixel = EYE_DISTANCE / (camera.focal * most_zoom * camera.scale);
     return camera;
 }

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
+/* Pixels. */
 enum { LEAST_TILE_SIDE = 8, MOST_TILE_SIDE = 1024 };
+enum { SMALL_SIDE = 256, MOST_OVERSAMPLED_SIDE = 1024, THIN_RADIUS = 2 };
 
 /* llvmpipe runs both sides of a branch, so each material has a program of its own. */
 static const char *const material_shaders[] = {
@@ -30,7 +32,7 @@ static struct image tile_for(const struct hose_state *state, const struct stage 
          hose < state->scene.hoses + state->scene.hose_count; hose++)
         if (look_is_textured(hose->params, stage->source))
             height = fmaxf(height,
-                           2 * GLM_PIf * hose->thickest / hose->params->texture_wraps / state->camera.pixel);
+                           2 * GLM_PIf * hose->thickest / hose->params->texture_wraps / state->camera.pixel * state->oversampling);
     if (height == 0)
         return (struct image){ 0 };
     struct image tile = { tile_side(height * stage->source->width / stage->source->height), tile_side(height),
@@ -62,10 +64,14 @@ static bool fill_tile(struct image *tile, const struct stage *stage, struct erro
 static void open_gl_objects(struct hose_state *state, const struct stage *stage)
 {
     struct arena *arena = stage->arena;
-    struct gl_texture color = gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
-    struct gl_texture depth =
-        gl_texture_new(arena, GL_DEPTH_COMPONENT32F, stage->width, stage->height, GL_NEAREST, NULL);
-    state->target = gl_target_new(arena, &color, 1, &depth);
+    int width = stage->width * state->oversampling, height = stage->height * state->oversampling;
+    state->drawing_texture = gl_texture_new(arena, GL_RGBA8, width, height, GL_LINEAR, NULL);
+    struct gl_texture depth = gl_texture_new(arena, GL_DEPTH_COMPONENT32F, width, height, GL_NEAREST, NULL);
+    state->drawing = gl_target_new(arena, &state->drawing_texture, 1, &depth);
+    if (state->oversampling > 1) {
+        struct gl_texture reduced = gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+        state->reduced = gl_target_new(arena, &reduced, 1, NULL);
+    }
     const struct image *backdrop = &state->backdrop.image;
     state->backdrop_texture =
         gl_texture_new(arena, GL_RGBA8, backdrop->width, backdrop->height, GL_LINEAR, NULL);
@@ -82,12 +88,23 @@ static void open_gl_objects(struct hose_state *state, const struct stage *stage)
     glBindVertexBuffer(0, state->vertex_buffer, 0, sizeof(struct skin_vertex));
 }
 
+/* Fins smooth the edges, but the shading of a tube only a few pixels wide needs more samples. */
+static int oversampling_for(const struct hose_state *state, const struct stage *stage)
+{
+    float thinnest = INFINITY;
+    for (int i = 0; i < state->scene.hose_count; i++)
+        thinnest = fminf(thinnest, state->scene.hoses[i].thickest / state->camera.pixel);
+    int side = GREATER(stage->width, stage->height);
+    return side <= SMALL_SIDE || (thinnest < THIN_RADIUS && side <= MOST_OVERSAMPLED_SIDE) ? 2 : 1;
+}
+
 bool hose_prepare(void *memory, const void *params, const struct stage *stage, struct error *error)
 {
     struct hose_state *state = memory;
     scene_open(&state->scene, params, stage);
     state->camera = camera_frame(&state->scene, stage->picture);
     scene_set_detail(&state->scene, state->camera.pixel, false);
+    state->oversampling = oversampling_for(state, stage);
     state->occlusion = occlusion_new(stage->arena, &state->scene);
     backdrop_open(&state->backdrop, stage);
     skin_open(&state->skin, stage->arena);
@@ -109,17 +126,33 @@ void hose_reload(void *memory, const void *params, const struct stage *stage)
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
+/* Draws the `used` texels of a texture, each of which covers `texel` of the target's width and height. */
+static void stretch(struct gl *gl, const struct gl_texture *texture, struct rect used, struct xy texel)
+{
+    gl_texture_bind(texture, 0);
+    gl_use_program(gl, "hose/stretch.vert", "hose/stretch.frag");
+    gl_set_vec4("used", used.x - 0.5f, used.y - 0.5f, used.width + 1, used.height + 1);
+    gl_set_vec2("texel", texel.x, texel.y);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
 static void draw_backdrop(const struct hose_state *state, const struct stage *stage)
 {
     const struct backdrop_layer *layer = &state->backdrop;
-    struct rect used = layer->used;
+    if (layer->used.width == 0)
+        return;
     gl_texture_write(&state->backdrop_texture, layer->image.pixels);
-    gl_texture_bind(&state->backdrop_texture, 0);
-    gl_use_program(stage->gl, "hose/backdrop.vert", "hose/backdrop.frag");
-    gl_set_vec4("used", used.x - 0.5f, used.y - 0.5f, used.width + 1, used.height + 1);
-    gl_set_vec2("cell", layer->cell / stage->width, layer->cell / stage->height);
-    if (used.width > 0)
-        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    stretch(stage->gl, &state->backdrop_texture, layer->used, (struct xy){ layer->cell / stage->width, layer->cell / stage->height });
+}
+
+static const struct gl_target *reduce(const struct hose_state *state, const struct stage *stage)
+{
+    const struct gl_texture *drawing = &state->drawing_texture;
+    gl_reset_state();
+    gl_target_bind(&state->reduced);
+    stretch(stage->gl, drawing, (struct rect){ 0, 0, drawing->width, drawing->height },
+            (struct xy){ 1.0f / drawing->width, 1.0f / drawing->height });
+    return &state->reduced;
 }
 
 static void set_color(const char *name, vec3s color)
@@ -139,7 +172,7 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
         look.color = look.second_color = finish == FINISH_SLEEVE ? look.sleeve_color : STEEL_COLOR;
     }
     gl_use_program(stage->gl, "hose/tube.vert", shader);
-    gl_set_vec2("canvas", stage->width, stage->height);
+    gl_set_vec2("canvas", state->drawing.width, state->drawing.height);
     set_color("color", look.color);
     set_color("second_color", look.second_color);
     gl_set_vec2("waves", look.waves, look.wave_phase);
@@ -193,12 +226,14 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
     struct view view = camera_view(&state->camera, &state->scene, progress);
     occlusion_measure(state->occlusion, &state->scene, &view);
     backdrop_paint(&state->backdrop, &state->scene, &view, progress);
+    view.focal *= state->oversampling;
+    view.origin = glms_vec2_scale(view.origin, state->oversampling);
     skin_build(&state->skin, &state->scene, &view, state->occlusion, stage->source);
 
-    gl_target_bind(&state->target);
+    gl_target_bind(&state->drawing);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_backdrop(state, stage);
     draw_skin(state, stage, progress);
-    return &state->target;
+    return state->oversampling > 1 ? reduce(state, stage) : &state->drawing;
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 static const struct choice materials[] = {
-    { "plastic", MATERIAL_PLASTIC, "Glossy and solid.", "{\"color\": \"#ffc21a\"}" },
+    { "plastic", MATERIAL_PLASTIC, "Glossy and solid.", "{\"color\": \"#ffc814\"}" },
     { "chrome", MATERIAL_CHROME, "Polished metal; `color` tints it.", "{\"color\": \"#f2f5fa\"}" },
     { "rubber", MATERIAL_RUBBER, "Corrugated and satin, with hollow ends.",
       "{\"color\": \"#32353c\", \"ends\": \"hollow\"}" },

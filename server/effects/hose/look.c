@@ -55,7 +55,9 @@ struct look look_of(const struct scene *scene, const struct scene_hose *hose, fl
 vec3s look_color_at(const struct look *look, float share)
 {
     float blend = (1 - cosf(2 * GLM_PIf * (share * look->waves - look->wave_phase))) / 2;
-    return glms_vec3_lerp(look->color, look->second_color, blend);
+    vec3s mixed = glms_vec3_lerp(look->color, look->second_color, blend);
+    float brightness = glm_lerp(glms_vec3_max(look->color), glms_vec3_max(look->second_color), blend);
+    return glms_vec3_scale(mixed, brightness / fmaxf(glms_vec3_max(mixed), FLT_MIN));
 }
 
 float look_pattern_length(const struct hose *hose, const struct image *texture)

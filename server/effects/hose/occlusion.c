@@ -1,6 +1,7 @@
 #include "effects/hose/occlusion.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Stations stand a radius apart while the budget lasts. A hose of very many strands casts no self-shadow. */
 enum { STATION_BUDGET = 420, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET + 3 * MOST_STRANDS };
@@ -172,6 +173,15 @@ static inline float transmission(float depth)
     return 1 / (1 + depth * (1 + depth * (0.5f + depth * 0.25f)));
 }
 
+/* The reflection turns twice as fast as the normal, so its samples are too far apart to be used sharp. */
+static inline void soften(float *values)
+{
+    float padded[OCCLUSION_DIRECTIONS + 2] = { values[OCCLUSION_DIRECTIONS - 1], [OCCLUSION_DIRECTIONS + 1] = values[0] };
+    memcpy(padded + 1, values, sizeof(float) * OCCLUSION_DIRECTIONS);
+    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
+        values[i] = 0.27f * (padded[i] + padded[i + 2]) + 0.46f * padded[i + 1];
+}
+
 VECTORISED static void measure_station(struct occlusion *occlusion, int index)
 {
     const struct station *station = &occlusion->stations[index];
@@ -188,6 +198,7 @@ VECTORISED static void measure_station(struct occlusion *occlusion, int index)
         if (room[i] > 0)
             add_obstacle(station, &probes, &occlusion->stations[i],
                          LESSER(1.5f * room[i] / occlusion->range2[i], 1), &sums);
+    soften(sums.mirror);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
         girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);
         girdle->key[i] = transmission(KEY_DEPTH * sums.key[i]);

@@ -5,7 +5,7 @@
 enum { EVEN_MOMENTS = 33, DETAIL_MOMENT_STRIDE = 4 };
 
 /* Pixels that the mesh may stray from the true surface, along the tube and round it. */
-static const float BEND_TOLERANCE = 0.22f, SIDE_TOLERANCE = 0.45f;
+static const float BEND_TOLERANCE = 0.22f, SIDE_TOLERANCE = 0.3f;
 
 /* No segment is longer than this many radii, or pixels if that is more, so that shadows have vertices. */
 static const float LONGEST_SEGMENT_RADII = 2, LONGEST_SEGMENT_PIXELS = 12;

@@ -13,8 +13,14 @@ static const float FIN_SHARE = 0.5f, THINNEST_CORE = 0.08f;
 /* Pixels by which a fin across the tube leans towards the eye, to lie over the face beyond a crease. */
 static const float CREASE_LIFT = 3;
 
+/* Tube radii. Edges further down a bore are too dark to need fins, which might show through its wall. */
+static const float HIDDEN_DEPTH = 0.3f;
+
 /* A fin follows the surface normal where that is this close to the edge's own, so that neighbours meet. */
 static const float SMOOTH_FIN = 0.8f;
+
+/* A normal with less z than this belongs to a silhouette. */
+static const float SILHOUETTE = 0.3f;
 
 struct fin {
     float nearness;
@@ -188,18 +194,18 @@ static const struct skin_vertex *vertex_at(const struct skin *skin, uint32_t ind
     return (const struct skin_vertex *)skin->vertices->data + index;
 }
 
+/* Ribs are as tall as a fin is wide, so gaps between their fins would show: those always follow the normal. */
 static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, bool across)
 {
     struct skin_vertex tip = *vertex_at(builder->skin, root);
-    vec2s normal = glms_vec2_normalize((vec2s){ { tip.normal.x, -tip.normal.y } });
-    bool smooth = !across && glms_vec2_dot(normal, outward) > SMOOTH_FIN;
-    float crest = across ? 0 : tip.rib_cover;
-    tip.pixel = glms_vec2_muladds(smooth ? normal : outward, 1 + crest, tip.pixel);
-    tip.cover = -crest;
-    if (across) {
+    vec2s normal = { { tip.normal.x, -tip.normal.y } };
+    float agreement = glms_vec2_dot(normal, outward);
+    bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < SILHOUETTE));
+    bool smooth = crested || (!across && agreement > SMOOTH_FIN);
+    tip.pixel = glms_vec2_muladds(smooth ? glms_vec2_normalize(normal) : outward, crested ? 1 + tip.rib_cover : 1, tip.pixel);
+    tip.cover = -tip.rib_cover;
+    if (across && tip.normal.z >= SILHOUETTE)
         tip.nearness *= 1 + CREASE_LIFT / builder->view->focal;
-        tip.cover = -tip.rib_cover;
-    }
     return add_vertex(builder->skin, &tip);
 }
 
@@ -230,6 +236,8 @@ static void add_band(const struct builder *builder, struct hoop *from, struct ho
         uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
         uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
         buffer_append(builder->skin->scratch->faces[finish], (uint32_t[]){ a, b, c, a, c, d }, 6 * sizeof a);
+        if (from->ring->depth + to->ring->depth > HIDDEN_DEPTH)
+            continue;
         if (!(to->facing >> (i ? i - 1 : sides - 1) & 1))
             add_fin(builder, finish, d, a, false);
         if (!(to->facing >> (i + 1 < sides ? i + 1 : 0) & 1))
