@@ -1,9 +1,9 @@
-/* HEIC and AVIF. libheif applies their rotation and mirroring; the standard says to ignore EXIF's. */
+/* HEIC and AVIF. */
 #include "image/decoder.h"
 
 #include <string.h>
 
-enum { BOX_HEAD = 8, BRAND_SIZE = 4, MOST_BRANDS = 32 };
+enum { BOX_HEAD = 8, BRAND_SIZE = 4, MOST_BRANDS = 32, EXIF_OFFSET_SIZE = 4 };
 
 /* `brands` are four letters each, one after another. */
 static bool has_brand(struct bytes file, const char *brands)
@@ -30,12 +30,15 @@ static bool matches_heic(struct bytes file)
 
 #if FXD_HEIF
 
-#include "image/planes.h"
-
 #include <fcntl.h>
 #include <libheif/heif.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+struct plane {
+    const uint8_t *samples; /* two bytes each above 8 bits */
+    int stride, depth;
+};
 
 static bool explain(const struct source *source, struct heif_error failure, struct error *error)
 {
@@ -98,6 +101,28 @@ static void read_color(struct arena *arena, const struct heif_image_handle *hand
     color->grey = true; /* libheif does not say, so a grey profile is believed */
 }
 
+/*
+ * libheif applies a file's rotation and mirror properties, and EXIF then merely repeats them. Some converters
+ * write only the EXIF.
+ */
+static void read_orientation(struct arena *arena, const struct heif_image_handle *handle,
+                             struct source *source)
+{
+    static const char rotation[] = "\0\0\0\x09irot", mirror[] = "\0\0\0\x09imir";
+    struct bytes file = source->file;
+    heif_item_id id;
+    if (memmem(file.data, file.size, rotation, BOX_HEAD) || memmem(file.data, file.size, mirror, BOX_HEAD) ||
+        heif_image_handle_get_list_of_metadata_block_IDs(handle, "Exif", &id, 1) < 1)
+        return;
+    size_t size = heif_image_handle_get_metadata_size(handle, id);
+    uint8_t *block = size > EXIF_OFFSET_SIZE ? arena_try_alloc(arena, size) : NULL;
+    if (!block || heif_image_handle_get_metadata(handle, id, block).code)
+        return;
+    size_t start = (size_t)EXIF_OFFSET_SIZE + read_big_endian(block, EXIF_OFFSET_SIZE);
+    if (start < size)
+        source_read_exif(source, (struct bytes){ block + start, size - start });
+}
+
 static bool open_heif(struct arena *arena, struct source *source, struct error *error)
 {
     if (is_cut_off(source->file))
@@ -118,6 +143,7 @@ static bool open_heif(struct arena *arena, struct source *source, struct error *
     source->layout = heif_image_handle_get_luma_bits_per_pixel(handle) > 8 ? ROWS_RGBA16 : ROWS_RGBA8;
     source->opaque = !heif_image_handle_has_alpha_channel(handle);
     read_color(arena, handle, &source->color);
+    read_orientation(arena, handle, source);
     /* What is decoded may be much larger than what is left after cropping. */
     return source_set_size(source, heif_image_handle_get_ispe_width(handle),
                            heif_image_handle_get_ispe_height(handle), error) &&
@@ -125,38 +151,66 @@ static bool open_heif(struct arena *arena, struct source *source, struct error *
                            error);
 }
 
-static struct plane plane_of(const struct heif_image *image, enum heif_channel channel)
+/* False if the plane is not what the header promised. A missing plane is left without samples. */
+static bool find_plane(const struct source *source, const struct heif_image *image, enum heif_channel channel,
+                       struct plane *plane)
 {
-    int stride = 0;
-    const uint8_t *samples = heif_image_get_plane_readonly(image, channel, &stride);
-    if (!samples)
-        return (struct plane){ 0 };
-    return (struct plane){ samples, stride, heif_image_get_width(image, channel),
-                           heif_image_get_height(image, channel),
-                           heif_image_get_bits_per_pixel_range(image, channel) };
+    plane->samples = heif_image_get_plane_readonly(image, channel, &plane->stride);
+    plane->depth = heif_image_get_bits_per_pixel_range(image, channel);
+    return plane->samples ? heif_image_get_width(image, channel) == source->width &&
+                                heif_image_get_height(image, channel) == source->height &&
+                                plane->depth >= 1 && plane->depth <= 16
+                          : channel == heif_channel_Alpha;
 }
 
-/* libheif leaves a picture made of tiles as RGB, and others as they were coded. */
-static struct planar_picture planes_of(const struct heif_image_handle *handle, const struct heif_image *image)
+/* Values between 0 and 1. */
+VECTORISED static void load_row(const struct plane *plane, int y, int count, float *restrict out)
 {
-    bool rgb = heif_image_get_colorspace(image) == heif_colorspace_RGB;
-    struct planar_picture picture = {
-        .luma = plane_of(image, rgb ? heif_channel_G : heif_channel_Y),
-        .blue = plane_of(image, rgb ? heif_channel_B : heif_channel_Cb),
-        .red = plane_of(image, rgb ? heif_channel_R : heif_channel_Cr),
-        .alpha = plane_of(image, heif_channel_Alpha),
-        .matrix = rgb ? MATRIX_IDENTITY : MATRIX_BT601,
-        .full_range = true,
-        .premultiplied = heif_image_handle_is_premultiplied_alpha(handle),
-    };
-    struct heif_color_profile_nclx *codes = NULL;
-    if (!rgb && (!heif_image_handle_get_nclx_color_profile(handle, &codes).code ||
-                 !heif_image_get_nclx_color_profile(image, &codes).code)) {
-        picture.matrix = codes->matrix_coefficients;
-        picture.full_range = codes->full_range_flag;
-        heif_nclx_color_profile_free(codes);
+    const uint8_t *samples = plane->samples + (size_t)y * plane->stride;
+    const uint16_t *deep = (const uint16_t *)samples;
+    float scale = 1.0f / (float)((1 << plane->depth) - 1);
+    if (plane->depth > 8)
+        for (int x = 0; x < count; x++)
+            out[x] = deep[x] * scale;
+    else
+        for (int x = 0; x < count; x++)
+            out[x] = samples[x] * scale;
+}
+
+VECTORISED static void interleave(const float *values, ptrdiff_t count, enum row_layout layout,
+                                  uint8_t *restrict row)
+{
+    uint16_t *deep = (uint16_t *)row;
+    if (layout == ROWS_RGBA16)
+        for (ptrdiff_t x = 0; x < count; x++)
+            for (int c = 0; c < 4; c++)
+                deep[x * 4 + c] = quantise(values[c * count + x], UINT16_MAX);
+    else
+        for (ptrdiff_t x = 0; x < count; x++)
+            pixel_store(row + x * 4, quantise(values[x], 255) | quantise(values[count + x], 255) << 8 |
+                                         quantise(values[2 * count + x], 255) << 16 |
+                                         quantise(values[3 * count + x], 255) << 24);
+}
+
+/* libheif would interleave the planes into another copy of the picture, and leave alpha premultiplied. */
+static void send_rows(const struct source *source, const struct plane planes[4],
+                      const struct decoding *decoding)
+{
+    ptrdiff_t width = source->width;
+    bool premultiplied = heif_image_handle_is_premultiplied_alpha(source->state);
+    float *values = ARENA_ARRAY(decoding->arena, float, 4 * width), *alpha = values + 3 * width;
+    uint8_t *row = arena_alloc(decoding->arena, row_size(source->layout, source->width));
+    for (int x = 0; x < width; x++)
+        alpha[x] = 1;
+    for (int y = 0; y < source->height; y++) {
+        for (int c = 0; c < (source->opaque || !planes[3].samples ? 3 : 4); c++)
+            load_row(&planes[c], y, source->width, values + c * width);
+        for (int c = 0; c < 3 && premultiplied; c++)
+            for (int x = 0; x < width; x++)
+                values[c * width + x] /= alpha[x] > 0 ? alpha[x] : 1;
+        interleave(values, width, source->layout, row);
+        decoding->sink.take(decoding->sink.receiver, row);
     }
-    return picture;
 }
 
 /* The codecs behind libheif print their complaints about a damaged file, and offer no way to stop that. */
@@ -167,7 +221,7 @@ static struct heif_error decode_quietly(const struct heif_image_handle *handle,
     int log = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), bin = memfd_create("complaints", MFD_CLOEXEC);
     bool muted = log >= 0 && dup2(bin, STDERR_FILENO) >= 0;
     struct heif_error failure =
-        heif_decode_image(handle, image, heif_colorspace_undefined, heif_chroma_undefined, options);
+        heif_decode_image(handle, image, heif_colorspace_RGB, heif_chroma_444, options);
     if (muted)
         dup2(log, STDERR_FILENO);
     close(log);
@@ -186,10 +240,13 @@ static bool decode_heif(const struct source *source, const struct decoding *deco
     if (failure.code)
         return explain(source, failure, error);
     arena_defer(decoding->arena, release_image, image);
-    struct planar_picture picture = planes_of(source->state, image);
-    if (picture.luma.width != source->width || picture.luma.height != source->height || !planes_fit(&picture))
-        return source_damaged(source, "its pixels do not have the size that its header gives", error);
-    planes_send(decoding->arena, &picture, source->layout, decoding->sink);
+    static const enum heif_channel channels[] = { heif_channel_R, heif_channel_G, heif_channel_B,
+                                                  heif_channel_Alpha };
+    struct plane planes[COUNT_OF(channels)];
+    for (int c = 0; c < COUNT_OF(channels); c++)
+        if (!find_plane(source, image, channels[c], &planes[c]))
+            return source_damaged(source, "its pixels do not have the size that its header gives", error);
+    send_rows(source, planes, decoding);
     return true;
 }
 
