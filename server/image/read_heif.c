@@ -38,6 +38,7 @@ static bool matches_heic(struct bytes file)
 struct plane {
     const uint8_t *samples; /* two bytes each above 8 bits */
     int stride, depth;
+    bool studio_range; /* black is 16 and white is 235, at 8 bits */
 };
 
 static bool explain(const struct source *source, struct heif_error failure, struct error *error)
@@ -151,10 +152,23 @@ static bool open_heif(struct arena *arena, struct source *source, struct error *
                            error);
 }
 
+static bool has_studio_range(const struct heif_image *image)
+{
+    struct heif_color_profile_nclx *codes = NULL;
+    if (heif_image_get_nclx_color_profile(image, &codes).code)
+        return false;
+    bool full = codes->full_range_flag;
+    heif_nclx_color_profile_free(codes);
+    return !full;
+}
+
 /* False if the plane is not what the header promised. A missing plane is left without samples. */
 static bool find_plane(const struct source *source, const struct heif_image *image, enum heif_channel channel,
                        struct plane *plane)
 {
+    if (channel != heif_channel_Alpha && heif_image_get_colorspace(image) == heif_colorspace_monochrome)
+        channel = heif_channel_Y;
+    plane->studio_range = channel == heif_channel_Y && has_studio_range(image);
     plane->samples = heif_image_get_plane_readonly(image, channel, &plane->stride);
     plane->depth = heif_image_get_bits_per_pixel_range(image, channel);
     return plane->samples ? heif_image_get_width(image, channel) == source->width &&
@@ -168,13 +182,14 @@ VECTORISED static void load_row(const struct plane *plane, int y, int count, flo
 {
     const uint8_t *samples = plane->samples + (size_t)y * plane->stride;
     const uint16_t *deep = (const uint16_t *)samples;
-    float scale = 1.0f / (float)((1 << plane->depth) - 1);
+    float step = (float)(1 << plane->depth) / 256, black = plane->studio_range ? 16 * step : 0;
+    float scale = 1 / (plane->studio_range ? 219 * step : 256 * step - 1);
     if (plane->depth > 8)
         for (int x = 0; x < count; x++)
-            out[x] = deep[x] * scale;
+            out[x] = (deep[x] - black) * scale;
     else
         for (int x = 0; x < count; x++)
-            out[x] = samples[x] * scale;
+            out[x] = (samples[x] - black) * scale;
 }
 
 VECTORISED static void interleave(const float *values, ptrdiff_t count, enum row_layout layout,
@@ -220,8 +235,12 @@ static struct heif_error decode_quietly(const struct heif_image_handle *handle,
 {
     int log = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), bin = memfd_create("complaints", MFD_CLOEXEC);
     bool muted = log >= 0 && dup2(bin, STDERR_FILENO) >= 0;
+    /* Left to choose, libheif 1.15 gives RGB or grey planes. Asked for RGB, it ignores a grey picture's
+     * range. */
+    bool choose = !LIBHEIF_HAVE_VERSION(1, 16, 0);
     struct heif_error failure =
-        heif_decode_image(handle, image, heif_colorspace_RGB, heif_chroma_444, options);
+        heif_decode_image(handle, image, choose ? heif_colorspace_undefined : heif_colorspace_RGB,
+                          choose ? heif_chroma_undefined : heif_chroma_444, options);
     if (muted)
         dup2(log, STDERR_FILENO);
     close(log);
