@@ -13,6 +13,7 @@ in vec2 source_position;
 flat in vec4 source_bounds;
 flat in vec4 tint;
 flat in vec4 look;
+flat in float chamfer;
 flat in vec3 rims;
 
 out vec4 color;
@@ -24,6 +25,7 @@ void main()
     // Opposite edges are taken together, so that a piece thinner than a pixel covers just its own width.
     vec4 covered = clamp(insets + 0.5, 0.0, 1.0);
     vec2 across = max(covered.xz + covered.yw - 1.0, 0.0) * trim;
+    across.x *= saturate(min(insets.x, insets.y) + min(insets.z, insets.w) - chamfer + 0.5);
     vec3 lit = rims * clamp(1.0 - (insets.xzw - 0.5) / (rim_width + 0.5), 0.0, 1.0);
     vec4 paint = mix(tint, vec4(1.0), max(max(lit.x, lit.y), lit.z) * min(rim_width, 1.0));
     color = tinted(textureLod(source, inside / vec2(textureSize(source, 0)), 0.0), paint);

@@ -8,10 +8,11 @@ layout(location = 0) in vec3 corner_and_release;
 layout(location = 1) in vec4 sides;
 layout(location = 2) in uint particle;
 
-uniform bool triangular;
+uniform bool triangular, rounded;
 uniform vec2 spin, tumble; // (middle, whole width)
 uniform vec4 visible_bounds;
 uniform float edge_width;
+uniform float swell; // pixels added all round, which narrows the cracks between shards on a small canvas
 uniform float crack_share; // a piece is drawn, still at rest, from this share of its release time on
 uniform float extra;       // 1 for flakes, which leave no hole, so they fade in and may start at any angle
 
@@ -19,11 +20,12 @@ out vec4 insets; // pixels to the two pairs of opposite edges
 out vec2 source_position;
 flat out vec4 source_bounds;
 flat out vec4 tint;
-flat out vec4 look; // the hue's turn, brightness and opacity
-flat out vec3 rims; // how brightly each edge of a shard catches the light
+flat out vec4 look;     // the hue's turn, brightness and opacity
+flat out float chamfer; // pixels cut off each corner, which rounds a flake
+flat out vec3 rims;     // how brightly each edge of a shard catches the light
 
 const uint SPIN = 0x6c8e9cf5u, TUMBLE = 0x5bd1e995u, TUMBLE_AXIS = 0x38495ab5u, SLANT = 0xe6546b65u;
-const float THINNEST = 0.12, SMALLEST = 0.02;
+const float THINNEST = 0.12, SMALLEST = 0.02, CHAMFER = 0.36;
 const vec2 TOWARDS_LIGHT = vec2(-0.6, -0.8);
 
 float area_of(vec2 a, vec2 b)
@@ -43,7 +45,7 @@ mat2 foreshortening(vec2 axis, float angle)
 // side.
 vec2 vertex_weights(vec3 heights)
 {
-    vec3 margin = 0.5 / heights;
+    vec3 margin = (0.5 + swell) / heights;
     int index = gl_VertexID & 3;
     vec2 most = triangular ? 1.0 + margin.z + margin.yx : 1.0 + margin.xy;
     return mix(-margin.xy, most, bvec2(index == 1 || (index == 3 && !triangular), index >= 2));
@@ -94,7 +96,8 @@ void main()
     vec2 at = vertex_weights(heights);
 
     float last_inset = triangular ? (1.0 - at.x - at.y) * heights.z : (1.0 - at.y) * heights.y;
-    insets = vec4(vec2(at.x, 1.0 - at.x) * heights.x, at.y * heights.y, last_inset);
+    insets = vec4(vec2(at.x, 1.0 - at.x) * heights.x, at.y * heights.y, last_inset) + swell;
+    chamfer = rounded ? CHAMFER * min(heights.x, heights.y) - 0.5 : -2.0;
     source_position = corner + sides.xy * at.x + sides.zw * at.y;
     vec4 bounds = triangular ? visible_bounds : vec4(corner, corner + sides.xy + sides.zw);
     vec2 half_texel = min(vec2(0.5), 0.5 * (bounds.zw - bounds.xy));

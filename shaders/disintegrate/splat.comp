@@ -6,7 +6,7 @@
 #include "disintegrate/flight.glsl"
 #include "disintegrate/schedule.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 4) in;
 
 layout(std430, binding = 0) buffer Sums
 {
@@ -34,7 +34,13 @@ uniform float wisps, haze;
 // Cells per pixel, cells per row, and the index of the cell at the canvas's corner.
 uniform vec3 speck_grid, haze_grid;
 
-const uint LATENESS = 0x632be5abu, HAZINESS = 0x4cf5ad43u;
+const uint LATENESS = 0x632be5abu;
+
+// From 0 to 1, and spread more evenly over neighbouring grains than chance would: Roberts's R2 sequence.
+float even_lot(ivec2 grain)
+{
+    return unit_of(uint(grain.x) * 0xc13fa9a9u + uint(grain.y) * 0x91e10da5u);
+}
 
 // Sums are 16 bits wide. The rare add that carries out of one is recorded, so that no sum is ever lost.
 void add_to_cell(int cell, uvec4 color)
@@ -54,13 +60,18 @@ int cell_at(vec3 grid, vec2 position)
     return int(grid.z) + cell.y * int(grid.y) + cell.x;
 }
 
-void main()
+struct Landing {
+    int cell;
+    uvec4 color; // all 0 for a particle that is not in flight over the canvas
+};
+
+// `place` is in pixels from the corner of the visible part.
+Landing fly(ivec2 place)
 {
-    uint tile = tiles[gl_WorkGroupID.x];
-    ivec2 place = (ivec2(tile & 0xffffu, tile >> 16) * 8 + ivec2(gl_LocalInvocationID.xy)) * stride;
     ivec2 pixel = visible_corner + min(place, visible_size - 1);
     vec2 home = vec2(pixel) + (vec2(gl_WorkGroupID.yz) + 0.5) / float(subpixels);
-    uint particle = hash_cell(ivec2(floor((home - grain_origin) * grains_per_pixel)), seed);
+    ivec2 grain = ivec2(floor((home - grain_origin) * grains_per_pixel));
+    uint particle = hash_cell(grain, seed);
 
     Departure departure = departure_at(pixel);
     float release = departure.time + window * (chance(particle, LATENESS) + 0.5);
@@ -79,7 +90,23 @@ void main()
 
     bool flying = age > 0.0 && share_of_life < 1.0 && all(lessThan(place, visible_size));
     bool on_canvas = all(greaterThanEqual(position, vec2(0.0))) && all(lessThan(position, canvas_size));
-    bool hazy = chance(particle, HAZINESS) + 0.5 < haze;
-    if (flying && on_canvas && amounts.a > 0u)
-        add_to_cell(cell_at(hazy ? haze_grid : speck_grid, position), amounts);
+    bool hazy = even_lot(grain) < haze;
+    return Landing(cell_at(hazy ? haze_grid : speck_grid, position),
+                   flying && on_canvas ? amounts : uvec4(0));
+}
+
+void land(Landing landing)
+{
+    if (landing.color.a > 0u)
+        add_to_cell(landing.cell, landing.color);
+}
+
+// Two particles share the cost of reading the uniforms, and one fills the other's waits.
+void main()
+{
+    uint tile = tiles[gl_WorkGroupID.x];
+    ivec2 place = ivec2(tile & 0xffffu, tile >> 16) * 8 + ivec2(gl_LocalInvocationID.xy);
+    Landing upper = fly(place * stride), lower = fly((place + ivec2(0, 4)) * stride);
+    land(upper);
+    land(lower);
 }

@@ -146,7 +146,7 @@ static int flake_count(const struct site *site)
 
 void cut_flakes(const struct site *site, struct buffer *pieces)
 {
-    const float SMALLEST_SHARE = 0.25F;
+    const float SMALLEST_SHARE = 0.3F, NARROWEST_SHARE = 0.55F;
     const struct disintegrate *params = site->params;
     struct rect picture = site->stage->picture;
     float largest = site->unit * (isnan(params->flakes.size) ? params->grain : params->flakes.size);
@@ -158,10 +158,12 @@ void cut_flakes(const struct site *site, struct buffer *pieces)
         int column = LESSER((int)x, picture.x + picture.width - 1);
         if (!site_sees(site, column, column + 1, LESSER((int)y, picture.y + picture.height - 1)))
             continue;
-        float rarity = chance_unit(chance_hash(i, 2, salt));
-        float side = largest * chance_blend(SMALLEST_SHARE, 1, rarity * rarity * rarity);
+        uint32_t build = chance_hash(i, 2, salt);
+        float rarity = chance_byte(build, 0);
+        float length = largest * chance_blend(SMALLEST_SHARE, 1, rarity * rarity * rarity);
+        float width = length * chance_blend(NARROWEST_SHARE, 1, chance_byte(build, 1));
         struct piece piece = {
-            { x - side / 2, y - side / 2 }, 0, { side, 0 }, { 0, side }, chance_hash(i, 3, salt)
+            { x - length / 2, y - width / 2 }, 0, { length, 0 }, { 0, width }, chance_hash(i, 3, salt)
         };
         buffer_append(pieces, &piece, sizeof piece);
     }

@@ -26,7 +26,7 @@ void cut_grid(const struct site *site, struct buffer *pieces);
 /* Triangles that cover the visible part and reach beyond it. Some may hold no visible pixel. */
 void cut_shards(const struct site *site, struct buffer *pieces);
 
-/* Small squares at random visible places. */
+/* Small rectangles at random visible places. */
 void cut_flakes(const struct site *site, struct buffer *pieces);
 
 /* The rows of the visible part that a piece may touch, from `top` up to `bottom`. */

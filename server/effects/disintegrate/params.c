@@ -57,7 +57,7 @@ const struct param disintegrate_params[] = {
     { ROW(center), RANGE(-1, 2),
       .help =
           "The point that round orders, shards, burst, orbit and radial motion refer to, as shares of the "
-          "picture's width and height. Unset, it is the middle of what is visible." },
+          "picture's width and height. Unset, it is the centre of mass of what is visible." },
     { ROW(raggedness), RANGE(0, 1), DEFAULT(0),
       .help = "Share of smooth noise in the order. 0 gives a straight front, 1 scattered holes." },
     { ROW(rag_size), RANGE(0.02, 2), DEFAULT(0.125),

@@ -2,6 +2,7 @@
 
 #include "effects/disintegrate/flight.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { VERTICES = 4, INDICES = 6 };
@@ -77,13 +78,17 @@ static int count_released_from(const struct pieces *pieces, float time)
 
 static void set_piece_uniforms(const struct scene *scene, bool flakes, float crack_share)
 {
-    const float RIM_WIDTH = 0.0016F;
+    const float RIM_WIDTH = 0.0016F, FULL_CRACK_UNIT = 512;
     struct rect area = scene->site.visible;
     bool shards = scene->site.params->shape == SHAPE_SHARD;
     gl_set_int("triangular", shards);
+    gl_set_int("rounded", flakes && !shards && !scene->site.pixel_art);
     gl_set_float("overhang", shards);
     gl_set_float("extra", flakes);
     gl_set_float("crack_share", crack_share);
+    /* Two smoothed edges let through a sixth of a pixel between them, less by the cube as they overlap. */
+    gl_set_float("swell",
+                 shards && !flakes ? (1 - cbrtf(fminf(scene->site.unit / FULL_CRACK_UNIT, 1))) / 2 : 0);
     gl_set_float("rim_width", RIM_WIDTH * scene->site.unit);
     gl_set_vec4("visible_bounds", area.x, area.y, area.x + area.width, area.y + area.height);
 }

@@ -8,8 +8,8 @@
 
 enum { SUMS_BINDING, CARRIES_BINDING, TILES_BINDING };
 
-/* In the look that all sizes aim at, the picture is this many specks high, and half as many cells of haze. */
-enum { SPECKS_PER_HEIGHT = 512 };
+/* In the look that all sizes aim at, the picture is this many specks and cells of haze high. */
+enum { SPECKS_PER_HEIGHT = 512, HAZE_CELLS_PER_HEIGHT = 360 };
 
 static struct powder_layer layer_new(const struct stage *stage, int cell_side, int margin, GLenum filter)
 {
@@ -30,13 +30,14 @@ static size_t layer_end(const struct powder_layer *layer)
 /* A thumbnail has too few pixels to make a smooth cloud, so each gives several particles. */
 static int subpixels_for(const struct scene *scene)
 {
-    enum { ENOUGH_PARTICLES = 30000, MOST_SUBPIXELS = 4 };
-    struct rect picture = scene->site.stage->picture;
-    int subpixels = 1;
-    while (subpixels < MOST_SUBPIXELS &&
-           picture.width * picture.height * subpixels * subpixels < ENOUGH_PARTICLES)
-        subpixels++;
-    return subpixels;
+    enum { PARTICLE_BUDGET = 150000, MOST_SUBPIXELS = 6 };
+    const struct schedule *schedule = &scene->schedule;
+    float pixels = 1;
+    for (int i = 0; i < schedule->columns * schedule->rows; i++)
+        if (schedule->tiles[i].first <= schedule->tiles[i].last)
+            pixels += schedule->tile_side * schedule->tile_side;
+    float subpixels = fminf(sqrtf(PARTICLE_BUDGET / pixels), SPECKS_PER_HEIGHT / scene->site.unit);
+    return schedule->stride > 1 ? 1 : (int)CLAMP(subpixels, 1, MOST_SUBPIXELS);
 }
 
 /* Specks that are larger than the look asks for are fainter, and the haze makes up for it. */
@@ -83,7 +84,7 @@ struct powder powder_new(const struct scene *scene)
     const struct stage *stage = scene->site.stage;
     const struct schedule *schedule = &scene->schedule;
     struct powder powder = { .subpixels = subpixels_for(scene) };
-    int haze_particles = (int)lroundf(2 * scene->site.unit / SPECKS_PER_HEIGHT / schedule->stride);
+    int haze_particles = (int)lroundf(scene->site.unit / HAZE_CELLS_PER_HEIGHT / schedule->stride);
     int haze_side =
         powder.subpixels > 1 ? 1 : schedule->stride * CLAMP(haze_particles, 2, MOST_HAZE_PARTICLES);
     powder.specks = layer_new(stage, schedule->stride, 0, GL_NEAREST);
@@ -128,6 +129,18 @@ static void set_grid(const char *name, const struct powder_layer *layer)
                 layer->first_cell + (size_t)layer->margin * ((size_t)layer->image.width + 1));
 }
 
+/* The pixels of one square share their random numbers; in powder each particle has its own. */
+static void set_grains(const struct powder *powder, const struct scene *scene)
+{
+    const struct site *site = &scene->site;
+    float pitch = (float)scene->schedule.stride / powder->subpixels;
+    bool squares = site->params->shape == SHAPE_SQUARE;
+    struct xy origin = squares ? site->grain_origin : (struct xy){ site->visible.x, site->visible.y };
+    struct xy size = squares ? site->grain_size : (struct xy){ pitch, pitch };
+    gl_set_vec2("grain_origin", origin.x, origin.y);
+    gl_set_vec2("grains_per_pixel", 1 / size.x, 1 / size.y);
+}
+
 static void splat(const struct powder *powder, const struct scene *scene, float progress, int tile_count)
 {
     const struct site *site = &scene->site;
@@ -141,11 +154,7 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
 
     gl_use_compute(site->stage->gl, "disintegrate/splat.comp");
     flight_set_uniforms(scene, RAMP_FLIGHT, progress);
-    /* The pixels of one square share their random numbers; in powder each particle has its own. */
-    bool squares = site->params->shape == SHAPE_SQUARE;
-    gl_set_vec2("grain_origin", squares ? site->grain_origin.x : 0, squares ? site->grain_origin.y : 0);
-    gl_set_vec2("grains_per_pixel", squares ? 1 / site->grain_size.x : powder->subpixels,
-                squares ? 1 / site->grain_size.y : powder->subpixels);
+    set_grains(powder, scene);
     gl_set_ivec2("visible_size", site->visible.width, site->visible.height);
     gl_set_int("stride", scene->schedule.stride);
     gl_set_int("subpixels", powder->subpixels);

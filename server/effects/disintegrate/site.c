@@ -30,6 +30,38 @@ static struct rect visible_bounds(const struct site *site)
     return top < 0 ? picture : (struct rect){ left, top, right - left, bottom - top };
 }
 
+struct moments {
+    double mass, x, y;
+};
+
+VECTORISED static void weigh_row(const struct site *site, int y, struct moments *moments)
+{
+    const uint32_t *row = (const uint32_t *)image_at(site->stage->source, site->visible.x, y);
+    uint64_t mass = 0, moment = 0;
+    for (uint32_t x = 0; x < (uint32_t)site->visible.width; x++) {
+        mass += row[x] >> 24;
+        moment += (uint64_t)(row[x] >> 24) * x;
+    }
+    moments->mass += mass;
+    moments->x += moment + mass * (site->visible.x + 0.5);
+    moments->y += mass * (y + 0.5);
+}
+
+static struct xy find_center(const struct site *site)
+{
+    struct rect picture = site->stage->picture;
+    struct xy share = site->params->center;
+    if (isnan(share.x)) {
+        struct moments moments = { 0 };
+        for (int y = 0; y < site->visible.height && !site->stage->source_is_animated; y++)
+            weigh_row(site, site->visible.y + y, &moments);
+        if (moments.mass > 0)
+            return (struct xy){ moments.x / moments.mass, moments.y / moments.mass };
+        share = (struct xy){ 0.5F, 0.5F };
+    }
+    return (struct xy){ picture.x + share.x * picture.width, picture.y + share.y * picture.height };
+}
+
 static int common_divisor(int a, int b)
 {
     while (b != 0) {
@@ -130,10 +162,7 @@ struct site site_survey(const struct disintegrate *params, const struct stage *s
         .downwind = downwind(params),
     };
     site.visible = visible_bounds(&site);
-    bool unset = isnan(params->center.x);
-    struct rect frame = unset ? site.visible : stage->picture;
-    struct xy share = unset ? (struct xy){ 0.5F, 0.5F } : params->center;
-    site.center = (struct xy){ frame.x + share.x * frame.width, frame.y + share.y * frame.height };
+    site.center = find_center(&site);
     lay_grain_grid(&site);
     return site;
 }

@@ -11,28 +11,32 @@ struct wall {
 
 CHANCE_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
 {
+    enum { NEIGHBOURS = 9 };
+    const float FAR = 9, SAME_SEED = 1e-6F;
     int column = (int)floorf(x), row = (int)floorf(y);
-    float first = 9, second = 9, first_x = 9, first_y = 9, second_x = 0, second_y = 0, lot = 0;
+    float dx[NEIGHBOURS], dy[NEIGHBOURS], squared[NEIGHBOURS];
+    float nearest = FAR, nearest_x = 0, nearest_y = 0, lot = 0;
 #pragma GCC unroll 9
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < NEIGHBOURS; i++) {
         int other_column = column + i % 3 - 1, other_row = row + i / 3 - 1;
         uint32_t bits = chance_hash(other_column, other_row, salt);
-        float dx = other_column + chance_byte(bits, 0) - x, dy = other_row + chance_byte(bits, 1) - y;
-        float squared = dx * dx + dy * dy;
-        /* Whichever of this seed and the best so far is further may be the new runner-up. */
-        float loser = squared < first ? first : squared;
-        float loser_x = squared < first ? first_x : dx, loser_y = squared < first ? first_y : dy;
-        second_x = loser < second ? loser_x : second_x;
-        second_y = loser < second ? loser_y : second_y;
-        second = LESSER(loser, second);
-        first_x = squared < first ? dx : first_x;
-        first_y = squared < first ? dy : first_y;
-        lot = squared < first ? chance_byte(bits, 2) : lot;
-        first = LESSER(squared, first);
+        dx[i] = other_column + chance_byte(bits, 0) - x;
+        dy[i] = other_row + chance_byte(bits, 1) - y;
+        squared[i] = dx[i] * dx[i] + dy[i] * dy[i];
+        nearest_x = squared[i] < nearest ? dx[i] : nearest_x;
+        nearest_y = squared[i] < nearest ? dy[i] : nearest_y;
+        lot = squared[i] < nearest ? chance_byte(bits, 2) : lot;
+        nearest = LESSER(squared[i], nearest);
     }
-    float apart_x = second_x - first_x, apart_y = second_y - first_y;
-    return (struct wall){ (second - first) / (2 * sqrtf(apart_x * apart_x + apart_y * apart_y) + 1e-6F),
-                          lot };
+    /* Squared, and doubled, distances to the lines halfway between the nearest seed and each other one. */
+    float least = FAR;
+#pragma GCC unroll 9
+    for (int i = 0; i < NEIGHBOURS; i++) {
+        float apart = (dx[i] - nearest_x) * (dx[i] - nearest_x) + (dy[i] - nearest_y) * (dy[i] - nearest_y);
+        float to_line = apart > SAME_SEED ? (squared[i] - nearest) * (squared[i] - nearest) / apart : FAR;
+        least = LESSER(to_line, least);
+    }
+    return (struct wall){ sqrtf(least) / 2, lot };
 }
 
 /* Lengths are in units of the visible part's longer side. */
