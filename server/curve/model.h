@@ -12,7 +12,7 @@ struct model_vertex {
 };
 
 struct model_material {
-    struct color color;
+    struct color color;        /* its alpha is ignored */
     float metallic, roughness; /* 0 to 1, as in glTF */
     bool emissive;
     bool double_sided;

@@ -138,7 +138,9 @@ static const struct param tangent_element = { ELEMENT(struct hermite_tangents), 
 
 static const struct param hermite_params[] = {
     { FIELD(struct hermite, points), .element = &point_element, RANGE(2, MOST_POINTS), .common = true,
-      .default_json = "[[-2.2, 0, 1], [-0.4, 0.3, 0.8], [0.9, 1.4, 0.3], [0, 2.5, 0], [-0.9, 1.4, -0.3], [0.4, 0.3, -0.8], [2.2, 0, -1]]",
+      .default_json = "[[-2.6, 0.3, 1], [-1.4, 0, 0.85], [-0.3, 0.3, 0.65], [0.5, 1, 0.45], [0.75, 1.75, "
+                      "0.3], [0.45, 2.35, 0.12], [0, 2.5, 0], [-0.45, 2.35, -0.12], [-0.75, 1.75, -0.3], "
+                      "[-0.5, 1, -0.45], [0.3, 0.3, -0.65], [1.4, 0, -0.85], [2.6, 0.3, -1]]",
       .help = "The points that the curve passes through, in order." },
     { FIELD(struct hermite, tangents), .element = &tangent_element, RANGE(0, MOST_POINTS),
       .help = "{\"in\", \"out\"} for each point, in order. Those left out are smooth." },

@@ -62,12 +62,11 @@ static void print_material(struct buffer *json, const struct model *model, int i
     char rgb[64];
     snprintf(rgb, sizeof rgb, "%.5f,%.5f,%.5f", linear_light(color->r), linear_light(color->g),
              linear_light(color->b));
-    buffer_printf(
-        json,
-        "{\"pbrMetallicRoughness\":{\"baseColorFactor\":[%s,%.3f],\"metallicFactor\":%.3f,"
-        "\"roughnessFactor\":%.3f},\"emissiveFactor\":[%s],\"alphaMode\":\"%s\",\"doubleSided\":%s}",
-        rgb, color->a, material->metallic, material->roughness, material->emissive ? rgb : "0,0,0",
-        color->a < 1 ? "BLEND" : "OPAQUE", material->double_sided ? "true" : "false");
+    buffer_printf(json,
+                  "{\"pbrMetallicRoughness\":{\"baseColorFactor\":[%s,1],\"metallicFactor\":%.3f,"
+                  "\"roughnessFactor\":%.3f},\"emissiveFactor\":[%s],\"doubleSided\":%s}",
+                  rgb, material->metallic, material->roughness, material->emissive ? rgb : "0,0,0",
+                  material->double_sided ? "true" : "false");
 }
 
 static void print_views(struct buffer *json, const struct model *model, int index)

@@ -43,8 +43,8 @@ float room(vec3 ray, float sharpness)
 {
     float height = dot(ray, UP), behind = saturate(-0.35 - 1.1 * ray.z);
     float above = 0.07 + 0.8 * ramp(-0.05, 0.95, height - 0.2 * ray.x);
-    float below = 0.58 + 0.36 * saturate(-height);
-    return mix(mix(above, below, soft_step((-height - 0.1) * sharpness)), 0.66, behind * behind * 1.6);
+    float below = 0.62 + 0.35 * saturate(-height);
+    return mix(mix(above, below, soft_step((-height - 0.1) * sharpness)), 0.7, behind * behind * 1.6);
 }
 
 // A colour under some light. Shadows are richer in hue, as light bounces about in them.
@@ -89,7 +89,7 @@ vec3 shade_metal(vec3 srgb, vec3 normal, float roughness)
 // A tube of lit gas: white-hot along its middle, and its own colour at the edges.
 vec3 shade_gas(vec3 srgb, vec3 normal)
 {
-    float depth = normal.z * normal.z * inversesqrt(max(1.0 - direction.z * direction.z, 0.2));
+    float depth = normal.z * normal.z / max(1.0 - direction.z * direction.z, 0.12);
     float power = max(srgb.r, max(srgb.g, srgb.b));
     float heat = mix(0.06 + 0.88 * ramp(0.2, 1.0, depth), 0.6, ramp(0.25, 0.8, facing.w));
     return mix(srgb, vec3(1.0), power * power * heat);

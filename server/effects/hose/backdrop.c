@@ -183,7 +183,12 @@ static void paint_hose(struct backdrop_layer *layer, const struct scene *scene, 
     struct painter painter = { layer, view, ground_lobes, COUNT_OF(ground_lobes),
                                .strength = scene->params->shadow };
     if (hose->params->material == MATERIAL_NEON)
-        painter = (struct painter){ layer, view, glow_lobes, COUNT_OF(glow_lobes), .glows = true, .strength = 1,
+        painter = (struct painter){ layer,
+                                    view,
+                                    glow_lobes,
+                                    COUNT_OF(glow_lobes),
+                                    .glows = true,
+                                    .strength = 1,
                                     .crowding = neon_crowding(scene, view) };
     else if (view->on_wall)
         painter.lobes = wall_lobes;

@@ -117,15 +117,15 @@ struct camera camera_frame(struct scene *scene, struct rect picture)
         for (int i = 0; i < scene->hose_count; i++)
             cover_hose(&extent, &scene->hoses[i], &view);
         most_zoom = fmaxf(most_zoom, scene->params->camera.zoom);
- most_shadow = fmaxf(most_shadow, scene->params->shadow);
+        most_shadow = fmaxf(most_shadow, scene->params->shadow);
     }
     if (!camera.on_wall && most_shadow > 0 && scene->params->first.material != MATERIAL_NEON)
         extent.low.y -= SHADOW_ROOM * (extent.high.y - extent.low.y);
     vec2s size = glms_vec2_sub(extent.high, extent.low);
     camera.aim = glms_vec2_lerp(extent.low, extent.high, 0.5f);
-    camera.middle =
-        (vec2s){ { picture.x + picture.width * 0.5f, picture.y + picture.height * 0.5f } };
-    camera.focal = (scene->params->first.material == MATERIAL_NEON ? NEON_FILL : FILL) * fminf(picture.width / size.x, picture.height / size.y);
+    camera.middle = (vec2s){ { picture.x + picture.width * 0.5f, picture.y + picture.height * 0.5f } };
+    camera.focal = (scene->params->first.material == MATERIAL_NEON ? NEON_FILL : FILL) *
+                   fminf(picture.width / size.x, picture.height / size.y);
     camera.pixel = EYE_DISTANCE / (camera.focal * most_zoom * camera.scale);
     return camera;
 }

@@ -31,8 +31,8 @@ static struct image tile_for(const struct hose_state *state, const struct stage 
     for (const struct scene_hose *hose = state->scene.hoses;
          hose < state->scene.hoses + state->scene.hose_count; hose++)
         if (look_is_textured(hose->params, stage->source))
-            height = fmaxf(height,
-                           2 * GLM_PIf * hose->thickest / hose->params->texture_wraps / state->camera.pixel * state->oversampling);
+            height = fmaxf(height, 2 * GLM_PIf * hose->thickest / hose->params->texture_wraps /
+                                       state->camera.pixel * state->oversampling);
     if (height == 0)
         return (struct image){ 0 };
     struct image tile = { tile_side(height * stage->source->width / stage->source->height), tile_side(height),
@@ -69,7 +69,8 @@ static void open_gl_objects(struct hose_state *state, const struct stage *stage)
     struct gl_texture depth = gl_texture_new(arena, GL_DEPTH_COMPONENT32F, width, height, GL_NEAREST, NULL);
     state->drawing = gl_target_new(arena, &state->drawing_texture, 1, &depth);
     if (state->oversampling > 1) {
-        struct gl_texture reduced = gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+        struct gl_texture reduced =
+            gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
         state->reduced = gl_target_new(arena, &reduced, 1, NULL);
     }
     const struct image *backdrop = &state->backdrop.image;
@@ -142,7 +143,8 @@ static void draw_backdrop(const struct hose_state *state, const struct stage *st
     if (layer->used.width == 0)
         return;
     gl_texture_write(&state->backdrop_texture, layer->image.pixels);
-    stretch(stage->gl, &state->backdrop_texture, layer->used, (struct xy){ layer->cell / stage->width, layer->cell / stage->height });
+    stretch(stage->gl, &state->backdrop_texture, layer->used,
+            (struct xy){ layer->cell / stage->width, layer->cell / stage->height });
 }
 
 static const struct gl_target *reduce(const struct hose_state *state, const struct stage *stage)

@@ -11,7 +11,7 @@ struct hose_state {
     struct backdrop_layer backdrop;
     struct skin skin;
     struct image tile; /* the source, resampled; no pixels if no hose carries it */
-    int oversampling; /* 1, or 2 to draw twice as large and reduce */
+    int oversampling;  /* 1, or 2 to draw twice as large and reduce */
     struct gl_texture tile_texture, backdrop_texture, drawing_texture;
     struct gl_target drawing; /* oversampled */
     struct gl_target reduced; /* only when oversampling */

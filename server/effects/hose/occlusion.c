@@ -7,7 +7,7 @@
 enum { STATION_BUDGET = 420, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET + 3 * MOST_STRANDS };
 
 /* An obstacle is felt within this many of its radii, or of its lengths if that is further. */
-static const float RANGE_RADII = 11, RANGE_LENGTHS = 4;
+static const float RANGE_RADII = 10, RANGE_LENGTHS = 4;
 
 /* How fast the cones towards the key light and along the reflection widen, per unit of distance. */
 static const float KEY_SPREAD = 0.36f, MIRROR_SPREAD = 0.13f;
@@ -176,7 +176,8 @@ static inline float transmission(float depth)
 /* The reflection turns twice as fast as the normal, so its samples are too far apart to be used sharp. */
 static inline void soften(float *values)
 {
-    float padded[OCCLUSION_DIRECTIONS + 2] = { values[OCCLUSION_DIRECTIONS - 1], [OCCLUSION_DIRECTIONS + 1] = values[0] };
+    float padded[OCCLUSION_DIRECTIONS + 2] = { values[OCCLUSION_DIRECTIONS - 1],
+                                               [OCCLUSION_DIRECTIONS + 1] = values[0] };
     memcpy(padded + 1, values, sizeof(float) * OCCLUSION_DIRECTIONS);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
         values[i] = 0.27f * (padded[i] + padded[i + 2]) + 0.46f * padded[i + 1];
@@ -194,10 +195,14 @@ VECTORISED static void measure_station(struct occlusion *occlusion, int index)
     struct probes probes;
     struct girdle sums = { 0 }, *girdle = &occlusion->girdles[index];
     aim_probes(occlusion, &station->at, &probes);
-    for (int i = 0; i < occlusion->station_count; i++)
-        if (room[i] > 0)
-            add_obstacle(station, &probes, &occlusion->stations[i],
-                         LESSER(1.5f * room[i] / occlusion->range2[i], 1), &sums);
+    int near[MOST_STATIONS], near_count = 0;
+    for (int i = 0; i < occlusion->station_count; i++) {
+        near[near_count] = i;
+        near_count += room[i] > 0;
+    }
+    for (const int *i = near; i < near + near_count; i++)
+        add_obstacle(station, &probes, &occlusion->stations[*i],
+                     LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
     soften(sums.mirror);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
         girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);

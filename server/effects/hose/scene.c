@@ -5,7 +5,10 @@
 enum { EVEN_MOMENTS = 33, DETAIL_MOMENT_STRIDE = 4 };
 
 /* Pixels that the mesh may stray from the true surface, along the tube and round it. */
-static const float BEND_TOLERANCE = 0.22f, SIDE_TOLERANCE = 0.3f;
+static const float BEND_TOLERANCE = 0.25f, SIDE_TOLERANCE = 0.25f;
+
+/* A tube this many radii long shows little of its cross-section, and may stray twice as far round it. */
+static const float SLENDER_RADII = 500;
 
 /* No segment is longer than this many radii, or pixels if that is more, so that shadows have vertices. */
 static const float LONGEST_SEGMENT_RADII = 2, LONGEST_SEGMENT_PIXELS = 12;
@@ -174,6 +177,13 @@ static void survey(struct scene *scene)
     scene->scatter = covariance(&sums, fmax(glms_vec3_distance(scene->low, scene->high), FLT_MIN));
 }
 
+static void note_translucent_colors(const struct hose_params *params, struct adjustments *adjustments)
+{
+    for (int i = 0; i < hose_count(params); i++)
+        if (hose_at(params, i)->color.a < 1 || hose_at(params, i)->second_color.a < 1)
+            adjustments_add(adjustments, "effect.color=opaque (a tube cannot be translucent)");
+}
+
 void scene_open(struct scene *scene, const struct hose_params *params, const struct stage *stage)
 {
     *scene = (struct scene){ .params = params,
@@ -189,12 +199,15 @@ void scene_open(struct scene *scene, const struct hose_params *params, const str
     }
     choose_moments(scene);
     survey(scene);
+    note_translucent_colors(params, stage->adjustments);
 }
 
 /* An even number, so that a column can lie on each silhouette. */
 static int sides_for(const struct scene_hose *hose, float pixel, bool for_export)
 {
-    float wanted = GLM_PIf * sqrtf(hose->thickest / (2 * SIDE_TOLERANCE * pixel));
+    float tolerance =
+        SIDE_TOLERANCE * pixel * (1 + fminf(hose->longest / (SLENDER_RADII * hose->thickest), 1));
+    float wanted = GLM_PIf * sqrtf(hose->thickest / (2 * tolerance));
     int sides = 2 * (int)ceilf(fminf(wanted, MOST_SIDES) / 2);
     return for_export ? CLAMP(2 * sides, LEAST_EXPORTED_SIDES, MOST_SIDES) : GREATER(sides, LEAST_SIDES);
 }

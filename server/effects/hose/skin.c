@@ -3,7 +3,7 @@
 #include "effects/hose/look.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_COLUMNS = MOST_SIDES + 1, UNMADE = -1 };
 
@@ -20,10 +20,16 @@ static const float HIDDEN_DEPTH = 0.3f;
 static const float SMOOTH_FIN = 0.8f;
 
 /* A normal with less z than this belongs to a silhouette. */
-static const float SILHOUETTE = 0.3f;
+static const float SILHOUETTE = 0.3f, RIBBED_SILHOUETTE = 0.6f;
 
-struct fin {
-    float nearness;
+/*
+ * Faces are drawn near to far, so that hidden ones are not shaded; few layers keep neighbours together,
+ * sharing vertices. Fins are blended, and drawn far to near.
+ */
+enum { FACE_LAYERS = 12, FIN_LAYERS = 256 };
+
+struct quad {
+    int layer;
     uint32_t indices[6];
 };
 
@@ -174,6 +180,13 @@ static uint32_t add_vertex(struct skin *skin, const struct skin_vertex *vertex)
     return (uint32_t)(skin->vertices->size / sizeof *vertex - 1);
 }
 
+/* The normal of the crests where they lie over this place of the narrower core. */
+static vec3s narrowed(vec3s normal, float share)
+{
+    float aside = share * share * (1 - normal.z * normal.z);
+    return (vec3s){ { share * normal.x, share * normal.y, sqrtf(1 - aside) } };
+}
+
 static uint32_t vertex_of(const struct builder *builder, struct hoop *hoop, int column)
 {
     if (hoop->vertices[column] != UNMADE)
@@ -183,6 +196,8 @@ static uint32_t vertex_of(const struct builder *builder, struct hoop *hoop, int 
     vertex.pixel = hoop->pixels[column];
     vertex.nearness = 1 / (EYE_DISTANCE - hoop->places[column].z);
     vertex.normal = toward_eye(vector_advance(normal, hoop->at.tangent, hoop->ring->forward), hoop->to_eye);
+    if (vertex.rib_cover > 0)
+        vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
     vertex.pattern.x = hoop->phase + (float)column / builder->sides;
     vertex.exposure = girdle_at(&hoop->girdle, vertex.pattern.x);
     hoop->vertices[column] = (int)add_vertex(builder->skin, &vertex);
@@ -194,19 +209,29 @@ static const struct skin_vertex *vertex_at(const struct skin *skin, uint32_t ind
     return (const struct skin_vertex *)skin->vertices->data + index;
 }
 
-/* Ribs are as tall as a fin is wide, so gaps between their fins would show: those always follow the normal. */
+/* Ribs are as tall as a fin is wide, so gaps between their fins would show: those always follow the normal.
+ */
 static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, bool across)
 {
     struct skin_vertex tip = *vertex_at(builder->skin, root);
     vec2s normal = { { tip.normal.x, -tip.normal.y } };
     float agreement = glms_vec2_dot(normal, outward);
-    bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < SILHOUETTE));
+    bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < RIBBED_SILHOUETTE));
     bool smooth = crested || (!across && agreement > SMOOTH_FIN);
-    tip.pixel = glms_vec2_muladds(smooth ? glms_vec2_normalize(normal) : outward, crested ? 1 + tip.rib_cover : 1, tip.pixel);
+    tip.pixel = glms_vec2_muladds(smooth ? glms_vec2_normalize(normal) : outward,
+                                  crested ? 1 + tip.rib_cover : 1, tip.pixel);
     tip.cover = -tip.rib_cover;
-    if (across && tip.normal.z >= SILHOUETTE)
+    if (crested)
+        tip.normal = glms_vec3_normalize((vec3s){ { tip.normal.x, tip.normal.y, 0.2f } });
+    else if (across && tip.normal.z >= SILHOUETTE)
         tip.nearness *= 1 + CREASE_LIFT / builder->view->focal;
     return add_vertex(builder->skin, &tip);
+}
+
+/* The scene lies between -1 and 1. */
+static int layer_of(float place, int layers)
+{
+    return CLAMP((int)((place + 1) / 2 * layers), 0, layers - 1);
 }
 
 /* The edge runs anticlockwise round its face. `across` is whether it runs round the tube. */
@@ -219,8 +244,8 @@ static void add_fin(const struct builder *builder, enum finish finish, uint32_t 
     vec2s outward = glms_vec2_normalize((vec2s){ { -edge.y, edge.x } });
     uint32_t from_tip = add_fin_tip(builder, from, outward, across);
     uint32_t to_tip = add_fin_tip(builder, to, outward, across);
-    struct fin fin = { vertex_at(builder->skin, from)->nearness,
-                       { from, from_tip, to_tip, from, to_tip, to } };
+    float z = EYE_DISTANCE - 1 / vertex_at(builder->skin, from)->nearness;
+    struct quad fin = { layer_of(z, FIN_LAYERS), { from, from_tip, to_tip, from, to_tip, to } };
     buffer_append(builder->skin->scratch->fins[finish], &fin, sizeof fin);
 }
 
@@ -235,7 +260,8 @@ static void add_band(const struct builder *builder, struct hoop *from, struct ho
             continue;
         uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
         uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
-        buffer_append(builder->skin->scratch->faces[finish], (uint32_t[]){ a, b, c, a, c, d }, 6 * sizeof a);
+        struct quad face = { layer_of(-to->at.position.z, FACE_LAYERS), { a, b, c, a, c, d } };
+        buffer_append(builder->skin->scratch->faces[finish], &face, sizeof face);
         if (from->ring->depth + to->ring->depth > HIDDEN_DEPTH)
             continue;
         if (!(to->facing >> (i ? i - 1 : sides - 1) & 1))
@@ -281,31 +307,23 @@ static float repeats_per_unit(const struct strand *strand, float pattern_length)
                           : 1 / pattern_length;
 }
 
-static int compare_fins(const void *a, const void *b)
+/* Moves the quads to the end of `indices`, by rising layer. */
+static struct batch take_batch(struct buffer *quad_storage, struct buffer *indices)
 {
-    float first = ((const struct fin *)a)->nearness, second = ((const struct fin *)b)->nearness;
-    return (first > second) - (first < second);
-}
-
-static size_t index_count(const struct skin *skin)
-{
-    return skin->indices->size / sizeof(uint32_t);
-}
-
-static void collect_batches(struct skin *skin, int hose, enum finish finish)
-{
-    struct buffer *faces = skin->scratch->faces[finish], *fins = skin->scratch->fins[finish];
-    size_t fin_count = fins->size / sizeof(struct fin);
-    skin->faces[hose][finish] = (struct batch){ index_count(skin), faces->size / sizeof(uint32_t) };
-    if (faces->size > 0)
-        buffer_append(skin->indices, faces->data, faces->size);
-    skin->fins[hose][finish] = (struct batch){ index_count(skin), fin_count * 6 };
-    struct fin *sorted = (struct fin *)fins->data;
-    if (fin_count > 0)
-        qsort(sorted, fin_count, sizeof *sorted, compare_fins);
-    for (size_t i = 0; i < fin_count; i++)
-        buffer_append(skin->indices, sorted[i].indices, sizeof sorted->indices);
-    faces->size = fins->size = 0;
+    const struct quad *quads = (const struct quad *)quad_storage->data;
+    size_t count = quad_storage->size / sizeof *quads, size = sizeof quads->indices;
+    size_t starts[FIN_LAYERS + 1] = { 0 };
+    struct batch batch = { indices->size / sizeof(uint32_t), count * COUNT_OF(quads->indices) };
+    for (size_t i = 0; i < count; i++)
+        starts[quads[i].layer + 1]++;
+    for (int layer = 1; layer < FIN_LAYERS; layer++)
+        starts[layer] += starts[layer - 1];
+    uint8_t *sorted = buffer_reserve(indices, count * size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(sorted + starts[quads[i].layer]++ * size, quads[i].indices, size);
+    indices->size += count * size;
+    quad_storage->size = 0;
+    return batch;
 }
 
 static void add_hose(struct builder *builder, const struct scene *scene, const struct image *texture)
@@ -328,8 +346,11 @@ static void add_hose(struct builder *builder, const struct scene *scene, const s
         builder->ring_count = (int)(rings->size / sizeof(struct ring));
         add_strand(builder);
     }
-    for (enum finish finish = 0; finish < FINISH_COUNT; finish++)
-        collect_batches(builder->skin, builder->hose_index, finish);
+    struct skin *skin = builder->skin;
+    for (int finish = 0; finish < FINISH_COUNT; finish++) {
+        skin->faces[builder->hose_index][finish] = take_batch(skin->scratch->faces[finish], skin->indices);
+        skin->fins[builder->hose_index][finish] = take_batch(skin->scratch->fins[finish], skin->indices);
+    }
 }
 
 void skin_open(struct skin *skin, struct arena *arena)
