@@ -32,7 +32,7 @@ enum {
 };
 
 /* How much of the range of alpha is dithered, in 256ths. */
-enum { VEIL_SWING = 168, DUST_SWING = 176 };
+enum { VEIL_SWING = 152, DUST_SWING = 160 };
 
 /* How to show one colour. */
 struct recipe {
@@ -82,7 +82,7 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     palette_space_init(&dither->space, palette);
     dither->noise_cost = 1 - 0.85F * (float)(quality * quality) / (100 * 100);
     dither->strange_error = powf(1.25F * sqrtf(palette->worst_error) + 12, 2);
-    dither->rounded_bits = palette->usual_error > 8 ? 2 : palette->usual_error > 2 ? 1 : 0;
+    dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
     for (int y = 0; y < STRIP; y++) {
         for (int x = 0; x < 2 * STRIP; x++) {
