@@ -35,5 +35,5 @@ bool image_new(struct arena *arena, int width, int height, struct image *image, 
 bool image_is_opaque(const struct image *image);
 
 /* `out` = `top` over `under`, with straight alpha; colour is 0 where alpha is. `under` may be NULL, and
- * `out` may be `top`. */
+ * `out` may be either of them. */
 void image_compose(const struct image *top, const struct image *under, struct image *out);

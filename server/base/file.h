@@ -1,0 +1,17 @@
+/* Whole files on disk. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* "-" is standard input. The bytes last as long as the arena. */
+bool file_read(struct arena *arena, const char *path, size_t most_bytes, struct bytes *content,
+               struct error *error);
+
+/* Reads a regular file only if `path`, with every symbolic link followed, is inside the folder `root`. */
+bool file_read_beneath(struct arena *arena, const char *root, const char *path, size_t most_bytes,
+                       struct bytes *content, struct error *error);
+
+/* "-" is standard output. A regular file appears whole or not at all, and a failure leaves an earlier one
+ * intact. */
+bool file_write(const char *path, struct bytes content, struct error *error);

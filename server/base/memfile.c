@@ -1,0 +1,75 @@
+#include "base/memfile.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { PART_ALIGNMENT = 16 };
+
+struct part_header {
+    _Alignas(PART_ALIGNMENT) size_t size;
+    size_t padding;
+};
+
+int memfile_new(struct error *error)
+{
+    int file = memfd_create("fxd", MFD_CLOEXEC);
+    if (file < 0)
+        error_record(error, ERROR_RENDER_FAILED, "", "A file in memory cannot be made: %m.");
+    return file;
+}
+
+bool memfile_write_parts(int file, const struct bytes *parts, int count, struct error *error)
+{
+    static const uint8_t zeros[PART_ALIGNMENT];
+    struct part_header headers[MEMFILE_MOST_PARTS];
+    struct iovec runs[3 * MEMFILE_MOST_PARTS], *run = runs;
+    size_t total = 0;
+    for (int i = 0; i < count; i++) {
+        headers[i] = (struct part_header){ parts[i].size, -parts[i].size % PART_ALIGNMENT };
+        *run++ = (struct iovec){ &headers[i], sizeof headers[i] };
+        *run++ = (struct iovec){ (void *)parts[i].data, parts[i].size };
+        *run++ = (struct iovec){ (void *)zeros, headers[i].padding };
+        total += sizeof headers[i] + parts[i].size + headers[i].padding;
+    }
+    errno = ENOMEM; /* what a short write means here */
+    return writev(file, runs, 3 * count) == (ssize_t)total ||
+           error_set(error, ERROR_RENDER_FAILED, "A file in memory cannot be written: %m.");
+}
+
+int memfile_of_parts(const struct bytes *parts, int count, struct error *error)
+{
+    int file = memfile_new(error);
+    if (file >= 0 && !memfile_write_parts(file, parts, count, error))
+        memfile_close(&file);
+    return file;
+}
+
+struct bytes memfile_next_part(struct bytes *rest)
+{
+    struct part_header header;
+    if (rest->size < sizeof header)
+        return *rest = (struct bytes){ rest->data, 0 };
+    memcpy(&header, rest->data, sizeof header);
+    size_t room = rest->size - sizeof header;
+    struct bytes part = { rest->data + sizeof header, LESSER(header.size, room) };
+    size_t taken = LESSER(part.size + header.padding % PART_ALIGNMENT, room);
+    *rest = (struct bytes){ part.data + taken, room - taken };
+    return part;
+}
+
+size_t memfile_size(int file)
+{
+    struct stat status;
+    return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+void memfile_close(int *file)
+{
+    if (*file >= 0)
+        close(*file);
+    *file = -1;
+}

@@ -1,0 +1,25 @@
+/* Anonymous files in memory, which is how pictures and results pass between processes. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+enum { MEMFILE_MOST_PARTS = 16 };
+
+/* An empty file that the caller closes, or -1. */
+int memfile_new(struct error *error);
+
+/* Adds sized, 16-byte aligned parts in one write, so that processes sharing an O_APPEND file never mix
+ * theirs. */
+bool memfile_write_parts(int file, const struct bytes *parts, int count, struct error *error);
+
+/* A new file with these parts that the caller closes, or -1. */
+int memfile_of_parts(const struct bytes *parts, int count, struct error *error);
+
+/* Takes the first part off the front of `rest`; empty when none is left. */
+struct bytes memfile_next_part(struct bytes *rest);
+
+size_t memfile_size(int file);
+
+/* Closes a descriptor unless it is -1, and makes it -1. */
+void memfile_close(int *file);

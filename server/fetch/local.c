@@ -1,0 +1,112 @@
+#include "fetch/local.h"
+
+#include "base/asset.h"
+#include "base/file.h"
+#include "base/text.h"
+
+#include <nettle/base64.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SAMPLE_FOLDER "api/samples/"
+
+/* What follows `scheme`, or NULL if the name has another. */
+static const char *after_scheme(const char *name, const char *scheme)
+{
+    return strncasecmp(name, scheme, strlen(scheme)) == 0 ? name + strlen(scheme) : NULL;
+}
+
+bool picture_name_is_url(const char *name)
+{
+    return after_scheme(name, "http://") || after_scheme(name, "https://");
+}
+
+static bool read_data(struct arena *arena, const char *rest, struct bytes *file, struct error *error)
+{
+    const char *comma = strchr(rest, ',');
+    const ptrdiff_t marker = sizeof ";base64" - 1;
+    if (!comma || comma - rest < marker || strncasecmp(comma - marker, ";base64", marker) != 0)
+        return error_set(error, ERROR_INVALID_VALUE,
+                         "A data: picture must look like data:image/png;base64,...");
+
+    /* A query turns + into a space, and some encoders write the URL-safe alphabet. */
+    size_t length = strlen(comma + 1), size = 0;
+    char *digits = arena_text(arena, comma + 1, length);
+    for (size_t i = 0; i < length; i++)
+        digits[i] = digits[i] == ' ' || digits[i] == '-' ? '+' : digits[i] == '_' ? '/' : digits[i];
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    if (!base64_decode_update(&decoder, &size, (uint8_t *)digits, length, digits))
+        return error_set(error, ERROR_INVALID_VALUE, "The data: picture is not valid base64.");
+    *file = (struct bytes){ (const uint8_t *)digits, size };
+    return true;
+}
+
+static bool read_part(const char *name, const struct local_sources *sources, struct bytes *file,
+                      struct error *error)
+{
+    for (int i = 0; i < sources->part_count; i++) {
+        if (strcmp(sources->parts[i].name, name) == 0) {
+            *file = sources->parts[i].content;
+            return true;
+        }
+    }
+    return error_set(error, ERROR_INVALID_VALUE, "The body has no multipart part named `%.60s`.", name);
+}
+
+static const struct asset *sample_at(int index)
+{
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (text_starts_with(asset->name, SAMPLE_FOLDER) && index-- == 0)
+            return asset;
+    return NULL;
+}
+
+const char *local_sample_name(struct arena *arena, int index)
+{
+    const struct asset *sample = sample_at(index);
+    const char *name = sample ? sample->name + strlen(SAMPLE_FOLDER) : NULL;
+    return name ? arena_text(arena, name, strcspn(name, ".")) : NULL;
+}
+
+static bool read_sample(struct arena *arena, const char *name, struct bytes *file, struct error *error)
+{
+    struct buffer *known = buffer_new(arena);
+    const char *sample;
+    for (int i = 0; (sample = local_sample_name(arena, i)); i++) {
+        if (strcmp(sample, name) == 0) {
+            *file = sample_at(i)->content;
+            return true;
+        }
+        buffer_printf(known, "%ssample:%s", i ? ", " : "", sample);
+    }
+    return error_set(error, ERROR_INVALID_VALUE, "There is no sample:%.60s. The samples are %s.", name,
+                     buffer_text(known));
+}
+
+static bool read_under_root(struct arena *arena, const char *path, const struct local_sources *sources,
+                            struct bytes *file, struct error *error)
+{
+    if (!sources->file_root)
+        return error_set(error, ERROR_ADDRESS_NOT_ALLOWED,
+                         "file: pictures are off. Set FXD_FILE_ROOT to the folder that holds them.");
+    return file_read_beneath(arena, sources->file_root, path, sources->most_bytes, file, error);
+}
+
+bool local_picture(struct arena *arena, const char *name, const struct local_sources *sources,
+                   struct bytes *file, struct error *error)
+{
+    const char *rest;
+    if ((rest = after_scheme(name, "data:")))
+        return read_data(arena, rest, file, error);
+    if ((rest = after_scheme(name, "part:")))
+        return read_part(rest, sources, file, error);
+    if ((rest = after_scheme(name, "sample:")))
+        return read_sample(arena, rest, file, error);
+    if ((rest = after_scheme(name, "file:")))
+        return read_under_root(arena, rest, sources, file, error);
+    if (sources->plain_paths && !picture_name_is_url(name))
+        return file_read(arena, name, sources->most_bytes, file, error);
+    return error_set(error, ERROR_ADDRESS_NOT_ALLOWED, "This picture cannot be read from here.");
+}

@@ -1,0 +1,17 @@
+/* Fitting a result into `max_bytes`. */
+#pragma once
+
+#include "render/take.h"
+
+/* What earlier passes found out. Plain data that travels from step to step; zero before the first plan. */
+struct attempt {
+    int passes_done;
+    size_t last_size; /* bytes */
+};
+
+/* Opens and plans the take for the next pass, noting in it what was traded. The caller frees it. */
+struct take *budget_plan(struct production *production, struct attempt *attempt, struct error *error);
+
+/* Weighs a finished pass. Sets `again` if another should run; fails with over_budget when none can fit. */
+bool budget_review(const struct take *take, size_t size, struct attempt *attempt, bool *again,
+                   struct error *error);

@@ -1,0 +1,12 @@
+/* Draws the frames of a timeline on demand: the effect, then the background under it. */
+#pragma once
+
+#include "render/artwork.h"
+#include "render/timeline.h"
+
+/* The arguments must last as long as the arena. The effect bakes when the first frame is asked for. */
+struct frames *painter_new(struct arena *arena, struct production *production, struct artwork *artwork,
+                           const struct timeline *timeline, struct adjustments *adjustments);
+
+/* The effect's mesh at the timeline's first moment, or NULL. */
+const struct model *painter_model(struct frames *painter, struct error *error);

@@ -1,0 +1,182 @@
+#include "render/render.h"
+
+#include "base/blob.h"
+#include "base/memfile.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+struct render {
+    struct arena *arena;
+    struct production *production;
+    struct take *take;
+    struct buffer *piece;
+};
+
+/* The first part of a plan file. The encoder's plan and the fitted pictures follow. */
+struct plan_header {
+    struct trade trade;
+    struct adjustments adjustments;
+};
+
+static void drop_take(void *render)
+{
+    struct render *self = render;
+    take_free(self->take);
+    self->take = NULL;
+}
+
+struct render *render_open(struct arena *arena, struct render_host *host, const struct order *order,
+                           struct error *error)
+{
+    struct production *production = production_open(arena, host, order, error);
+    if (!production)
+        return NULL;
+    struct render *render = ARENA_NEW(arena, struct render);
+    *render = (struct render){ .arena = arena, .production = production, .piece = buffer_new(arena) };
+    arena_defer(arena, drop_take, render);
+    return render;
+}
+
+bool render_is_still(const struct render *render)
+{
+    return render->production->still;
+}
+
+static bool plan_take(struct render *render, struct attempt *attempt, struct error *error)
+{
+    drop_take(render);
+    render->take = budget_plan(render->production, attempt, error);
+    return render->take;
+}
+
+int render_plan(struct render *render, struct attempt *attempt, int *piece_count, struct error *error)
+{
+    if (!plan_take(render, attempt, error))
+        return -1;
+    const struct take *take = render->take;
+    struct plan_header header = { take->trade, take->adjustments };
+    struct bytes parts[2 + BINDING_MOST_PICTURES] = { { (const uint8_t *)&header, sizeof header },
+                                                      take->encoding.plan };
+    for (int i = 0; i < BINDING_MOST_PICTURES; i++)
+        parts[2 + i] =
+            (struct bytes){ take->artwork.pictures[i].pixels, image_size(&take->artwork.pictures[i]) };
+    *piece_count = take_piece_count(take);
+    return memfile_of_parts(parts, COUNT_OF(parts), error);
+}
+
+bool render_adopt(struct render *render, int plan_file, struct error *error)
+{
+    struct bytes rest, fitted[BINDING_MOST_PICTURES];
+    drop_take(render);
+    if (!blob_map_into(render->arena, plan_file, &rest, error))
+        return false;
+    const struct plan_header *header = (const struct plan_header *)memfile_next_part(&rest).data;
+    struct bytes plan = memfile_next_part(&rest);
+    for (int i = 0; i < BINDING_MOST_PICTURES; i++)
+        fitted[i] = memfile_next_part(&rest);
+    render->take = take_open(render->production, header->trade, fitted, error);
+    if (!render->take)
+        return false;
+    /* Cleanups run newest first, and the take must go before the mapping that it borrows. */
+    arena_defer(render->arena, drop_take, render);
+    render->take->adjustments = header->adjustments;
+    render->take->encoding.plan = plan;
+    return true;
+}
+
+bool render_frame(struct render *render, int index, int pieces_file, struct error *error)
+{
+    render->piece->size = 0;
+    if (!take_frame(render->take, index, render->piece, error))
+        return false;
+    struct bytes parts[] = { { (const uint8_t *)&index, sizeof index }, buffer_bytes(render->piece) };
+    return memfile_write_parts(pieces_file, parts, COUNT_OF(parts), error) &&
+           render_limits_allow_result(&render->production->limits, memfile_size(pieces_file), error);
+}
+
+/* The pieces in the order of their frames, or NULL. */
+static const struct bytes *sort_pieces(struct arena *arena, int pieces_file, int count, struct error *error)
+{
+    struct bytes rest, *pieces = ARENA_ARRAY(arena, struct bytes, count);
+    if (!blob_map_into(arena, pieces_file, &rest, error))
+        return NULL;
+    while (rest.size) {
+        int index = *(const int *)memfile_next_part(&rest).data;
+        struct bytes piece = memfile_next_part(&rest);
+        if (index >= 0 && index < count)
+            pieces[index] = piece;
+    }
+    return pieces;
+}
+
+static bool write_result(struct take *take, const struct bytes *pieces, int result_file, struct error *error)
+{
+    int own = fcntl(result_file, F_DUPFD_CLOEXEC, 0);
+    FILE *out = own < 0 ? NULL : fdopen(own, "w+");
+    if (!out) {
+        memfile_close(&own);
+        return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
+    }
+    bool ok = take_join(take, pieces, out, error);
+    fclose(out);
+    return ok;
+}
+
+bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,
+                 bool *again, struct error *error)
+{
+    struct arena *scratch = arena_new();
+    const struct bytes *pieces = sort_pieces(scratch, pieces_file, take_piece_count(render->take), error);
+    bool joined = pieces && write_result(render->take, pieces, result_file, error);
+    arena_free(scratch);
+    size_t size = memfile_size(result_file);
+    return joined && budget_review(render->take, size, attempt, again, error) &&
+           (*again || render_limits_allow_result(&render->production->limits, size, error));
+}
+
+static bool run_pass(struct render *render, int result_file, struct attempt *attempt, bool *again,
+                     struct error *error)
+{
+    int pieces_file = memfile_new(error);
+    bool ok = pieces_file >= 0 && plan_take(render, attempt, error);
+    for (int i = 0; ok && i < take_piece_count(render->take); i++)
+        ok = render_frame(render, i, pieces_file, error);
+    ok = ok && render_join(render, pieces_file, result_file, attempt, again, error);
+    memfile_close(&pieces_file);
+    return ok;
+}
+
+bool render_alone(struct render *render, int result_file, struct error *error)
+{
+    struct attempt attempt = { 0 };
+    for (bool again = true; again;) {
+        if (ftruncate(result_file, 0) != 0 || lseek(result_file, 0, SEEK_SET) != 0)
+            return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
+        if (!run_pass(render, result_file, &attempt, &again, error))
+            return false;
+    }
+    return true;
+}
+
+struct render_facts render_facts(const struct render *render)
+{
+    const struct encoding *encoding = &render->take->encoding;
+    return (struct render_facts){
+        .format = render->production->request->format,
+        .width = encoding->result_width,
+        .height = encoding->result_height,
+        .frame_count = encoding->clip.frame_count,
+        .sheet_columns = encoding->sheet_columns,
+        .adjustments = render->take->adjustments,
+    };
+}
+
+void render_collect_times(struct render *render, double seconds[PHASE_COUNT])
+{
+    struct stopwatch *stopwatch = &render->production->stopwatch;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        seconds[phase] += stopwatch->seconds[phase];
+    memset(stopwatch->seconds, 0, sizeof stopwatch->seconds);
+}

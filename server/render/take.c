@@ -1,0 +1,124 @@
+#include "render/take.h"
+
+#include "encode/glb.h"
+
+struct trade take_as_requested(const struct request *request)
+{
+    return (struct trade){ .size = { request->width, request->height },
+                           .fidelity.quality = request->quality };
+}
+
+/* What the request cannot have as it asked, apart from what the effect and the encoder find. */
+static void note_adjustments(struct take *take)
+{
+    const struct production *production = take->production;
+    const struct request *request = production->request;
+    if (!production->still && take->trade.fps == 0 && take->timeline.fps < request->fps)
+        adjustments_add(&take->adjustments, "fps=%g (the format's ceiling)", take->timeline.fps);
+    for (int slot = 0; slot < production->binding->picture_count; slot++) {
+        const struct picture_info *picture = picture_info(production->pictures[slot]);
+        if (picture != production->source && picture->frame_count > 1)
+            adjustments_add(&take->adjustments, "%s=first frame (only the source plays)",
+                            production->binding->pictures[slot].pointer + 1);
+    }
+}
+
+static bool always_opaque(const struct take *take)
+{
+    const struct production *production = take->production;
+    if (take->artwork.under.pixels && image_is_opaque(&take->artwork.under))
+        return true;
+    return !production->effect->draw && (production->still || production->source->frame_count == 1) &&
+           image_is_opaque(&take->artwork.pictures[production->request->source.slot]);
+}
+
+static struct encoding encoding_for(struct take *take)
+{
+    struct size canvas = take->artwork.layout.canvas;
+    return (struct encoding){
+        .arena = take->arena,
+        .clip = {
+            .width = canvas.width,
+            .height = canvas.height,
+            .frame_count = take->timeline.frame_count,
+            .starts = take->timeline.starts,
+            .fps = take->timeline.fps,
+            .plays = take->production->request->plays,
+            .opaque = always_opaque(take),
+            .fidelity = take->trade.fidelity,
+        },
+        .frames = painter_new(take->arena, take->production, &take->artwork, &take->timeline, &take->adjustments),
+        .adjustments = &take->adjustments,
+        .result_width = canvas.width,
+        .result_height = canvas.height,
+    };
+}
+
+struct take *take_open(struct production *production, struct trade trade, const struct bytes *fitted,
+                       struct error *error)
+{
+    struct arena *arena = arena_new();
+    struct take *take = ARENA_NEW(arena, struct take);
+    *take = (struct take){ .arena = arena, .production = production, .trade = trade };
+    take->timeline = timeline_new(arena, production->request, production->source, trade.fps);
+    const struct picture_info *followed =
+        production->effect->source_use == SOURCE_FITTED ? production->source : NULL;
+    struct layout layout = layout_canvas(production->request, trade.size, followed, production->still);
+    if (!render_limits_allow(&production->limits, layout.canvas.width, layout.canvas.height,
+                             take->timeline.frame_count, error) ||
+        !artwork_open(arena, &take->artwork, production, layout, take->timeline.moments[0].source_frame,
+                      fitted, error)) {
+        arena_free(arena);
+        return NULL;
+    }
+    take->encoding = encoding_for(take);
+    note_adjustments(take);
+    return take;
+}
+
+void take_free(struct take *take)
+{
+    if (take)
+        arena_free(take->arena);
+}
+
+bool take_plan(struct take *take, struct error *error)
+{
+    const struct encoder *encoder = take->production->encoder;
+    struct buffer *plan = buffer_new(take->arena);
+    enum phase before = stopwatch_switch(&take->production->stopwatch, PHASE_ENCODE);
+    bool ok = !encoder->plan || encoder->plan(&take->encoding, plan, error);
+    stopwatch_switch(&take->production->stopwatch, before);
+    take->encoding.plan = buffer_bytes(plan);
+    return ok;
+}
+
+int take_piece_count(const struct take *take)
+{
+    return take->production->encoder->frame ? take->timeline.frame_count : 0;
+}
+
+bool take_frame(struct take *take, int index, struct buffer *piece, struct error *error)
+{
+    enum phase before = stopwatch_switch(&take->production->stopwatch, PHASE_ENCODE);
+    bool ok = take->production->encoder->frame(&take->encoding, index, piece, error);
+    stopwatch_switch(&take->production->stopwatch, before);
+    return ok;
+}
+
+static bool write_model(struct take *take, FILE *out, struct error *error)
+{
+    const struct model *model = painter_model(take->encoding.frames, error);
+    return model && glb_write(model, out, error);
+}
+
+bool take_join(struct take *take, const struct bytes *pieces, FILE *out, struct error *error)
+{
+    const struct encoder *encoder = take->production->encoder;
+    enum phase before = stopwatch_switch(&take->production->stopwatch, PHASE_ENCODE);
+    bool ok =
+        encoder->join ? encoder->join(&take->encoding, pieces, out, error) : write_model(take, out, error);
+    stopwatch_switch(&take->production->stopwatch, before);
+    return ok && ((fflush(out) == 0 && !ferror(out)) ||
+                  error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m."));
+}

@@ -1,0 +1,39 @@
+/* One way of shooting a production: a canvas size, a frame rate and a fidelity, ready to draw and encode. */
+#pragma once
+
+#include "render/painter.h"
+
+/* What may differ between the takes of one production. Plain data. */
+struct trade {
+    struct size size; /* as in a request: 0 for a side that is left out */
+    double fps;       /* 0 for the request's own timing */
+    struct fidelity fidelity;
+};
+
+struct take {
+    struct arena *arena;
+    struct production *production;
+    struct trade trade;
+    struct artwork artwork;
+    struct timeline timeline;
+    struct adjustments adjustments;
+    struct encoding encoding;
+};
+
+/* The trade that gives the request exactly what it asks for. */
+struct trade take_as_requested(const struct request *request);
+
+/* Fits the pictures, or borrows `fitted` (see artwork_open). The caller frees the take; NULL on failure. */
+struct take *take_open(struct production *production, struct trade trade, const struct bytes *fitted,
+                       struct error *error);
+
+/* Accepts NULL. */
+void take_free(struct take *take);
+
+/* The encoder's three steps; see encode/encoder.h. */
+bool take_plan(struct take *take, struct error *error);
+bool take_frame(struct take *take, int index, struct buffer *piece, struct error *error);
+bool take_join(struct take *take, const struct bytes *pieces, FILE *out, struct error *error);
+
+/* How many times take_frame must run: none if the format's `join` takes the frames itself. */
+int take_piece_count(const struct take *take);
