@@ -7,7 +7,7 @@
 
 enum { VERTICES = 4, INDICES = 6 };
 
-/* Ties go by place and lot, so that the result does not depend on the sort. */
+/* Ties go by lot, so that the result does not depend on the sort. */
 static int later_first(const void *first, const void *second)
 {
     const struct piece *a = first, *b = second;

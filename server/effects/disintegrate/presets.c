@@ -14,11 +14,13 @@ const struct choice disintegrate_presets[] = {
         "glint": 0.35, "border_fade": 0.05
     }) },
     { "undertale", PRESET_UNDERTALE, "Pixels scatter and float up, from the top down.", JSON({
-        "softness": 0.03, "lifetime": 0.28, "linger": 1.5, "life_randomness": 0.4, "grain": 0.0115,
+        "softness": 0.03, "pace": 0.4, "lifetime": 0.26, "linger": 1.6, "life_randomness": 0.4,
+        "grain": 0.0115,
         "speed": [0.12, 0.4], "gravity": [0, -3.6], "scale": 0.5, "opacity": [1, 1, 0.55, 0]
     }) },
     { "lines", PRESET_LINES, "Runs of one colour slide apart as bars.", JSON({
-        "softness": 0.03, "lifetime": 0.28, "linger": 1.5, "life_randomness": 0.4, "shape": "bar", "grain": 0.01,
+        "softness": 0.03, "pace": 0.4, "lifetime": 0.26, "linger": 1.6, "life_randomness": 0.4,
+        "shape": "bar", "grain": 0.01,
         "speed": [0.3, 0.6], "launch_scale": [1.6, 0.25], "gravity": [0, -2.6], "inertia": 0.05,
         "opacity": [1, 1, 0.5, 0]
     }) },

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LEAST_BLOCK = 2 /* canvas pixels */, LEAST_BLOCKS_HIGH = 8 };
+
 bool site_sees(const struct site *site, int left, int right, int y)
 {
     const uint8_t *row = image_at(site->stage->source, 0, y);
@@ -94,7 +96,7 @@ static void note_change(struct changes *changes, int canvas_position)
  */
 static int block_side(const struct site *site, struct xy *origin)
 {
-    enum { LEAST_CHANGES = 8, LARGEST_SHARE = 8 };
+    enum { LEAST_CHANGES = 8 };
     const struct stage *stage = site->stage;
     struct rect area = site->visible;
     struct changes across = { .origin = origin->x, .step = stage->grid_step.x };
@@ -114,7 +116,7 @@ static int block_side(const struct site *site, struct xy *origin)
     }
     int side = common_divisor(across.spacing, down.spacing);
     if (LESSER(across.count, down.count) < LEAST_CHANGES || side < 2 ||
-        side * down.step * LARGEST_SHARE > site->unit)
+        side * down.step * LEAST_BLOCKS_HIGH > site->unit)
         return 1;
     *origin = (struct xy){ origin->x + across.first * across.step, origin->y + down.first * down.step };
     return side;
@@ -127,17 +129,22 @@ static float grain_side(float wanted, float source_pixel)
     return source_pixel > 1 ? source_pixel * fmaxf(1, roundf(wanted / source_pixel)) : fmaxf(wanted, 1);
 }
 
+/* Squares and bars also keep to a sprite that was smoothed, unless its pixels are too small or too few. */
+static bool follows_pixels(const struct site *site, struct xy pixel)
+{
+    float side = fminf(pixel.x, pixel.y);
+    return site->pixel_art || (site->params->shape != SHAPE_POWDER && side >= LEAST_BLOCK &&
+                               side * LEAST_BLOCKS_HIGH <= site->unit);
+}
+
 static void lay_grain_grid(struct site *site)
 {
-    const float LEAST_BLOCK = 2;
     const struct stage *stage = site->stage;
     site->grain_origin = stage->grid_origin;
     int block = stage->source_is_animated ? 1 : block_side(site, &site->grain_origin);
     struct xy pixel = { stage->grid_step.x * block, stage->grid_step.y * block };
     site->pixel_art = (stage->nearest || block > 1) && fminf(pixel.x, pixel.y) >= LEAST_BLOCK;
-    /* The grain of a slightly enlarged photograph keeps its size, or the look would change with the canvas.
-     */
-    if (!site->pixel_art && fminf(pixel.x, pixel.y) < LEAST_BLOCK)
+    if (!follows_pixels(site, pixel))
         pixel = (struct xy){ 1, 1 };
     float wanted = site->params->grain * site->unit;
     site->grain_size = (struct xy){ grain_side(wanted, pixel.x), grain_side(wanted, pixel.y) };
