@@ -21,7 +21,7 @@ const struct choice disintegrate_presets[] = {
     { "lines", PRESET_LINES, "Runs of one colour slide apart as bars.", JSON({
         "softness": 0.03, "pace": 0.4, "lifetime": 0.26, "linger": 1.6, "life_randomness": 0.4,
         "shape": "bar", "grain": 0.01,
-        "speed": [0.3, 0.6], "launch_scale": [1.6, 0.25], "gravity": [0, -2.6], "inertia": 0.05,
+        "speed": [0.3, 0.6], "launch_scale": [1.6, 0.25], "gravity": [0, -2.6], "inertia": 0.015,
         "opacity": [1, 1, 0.5, 0]
     }) },
     { "sand", PRESET_SAND, "Pours away in streams, from the bottom up.", JSON({
@@ -38,13 +38,13 @@ const struct choice disintegrate_presets[] = {
         "raggedness": 0.26, "rag_size": 0.3, "roughness": 0.52, "pace": 0.4,
         "lifetime": 0.16, "linger": 2.2, "life_randomness": 0.6,
         "shape": "powder", "grain": 0.008, "haze": 1, "density": 1.7,
-        "flakes": {"count": 1100, "boost": 14, "colors": ["#fff280", "#ff9a1a", "#ff5a08", "#b01800"]},
-        "spread": 75, "speed": [0, 0.04], "wind": [0.1, -1], "gravity": [0, -3.6], "inertia": 0.01, "gust": 0.25,
+        "flakes": {"count": 1100, "boost": 35, "colors": ["#fff280", "#ff9a1a", "#ff5a08", "#b01800"]},
+        "spread": 75, "speed": [0, 0.016], "wind": [0.1, -1], "gravity": [0, -3.6], "inertia": 0.01, "gust": 0.14,
         "spin": [-900, 900], "tumble": [500, 1500],
         "turbulence": 1.5, "eddy_size": 0.65, "wisps": 0.75, "wisp_length": 1.8,
         "colors": ["#ffc040", "#ff8c14", "#ff5408", "#e03004", "#803828", "#686060", "#6b6666", "#6b6666", "#6b6666"],
         "opacity": [1, 0.9, 0.8, 0.6, 0.4, 0.35, 0.3, 0.15, 0],
-        "edge_colors": ["#ffbc38", "#ffe890", "#ff6a08", "#701000", "#120a08", "#0e0a08", "#140c08f8", "#2e1708d8", "#58300ca0", "#7a4a1450"],
+        "edge_colors": ["#ffbc38", "#ffe890", "#ff6a08", "#701000", "#120a08", "#0e0a08", "#140c08f8", "#261206d8", "#40220898", "#58340c48"],
         "edge_width": 0.26, "afterglow": 0.018, "flicker": 1, "border_fade": 0.04
     }) },
     { "crack", PRESET_CRACK, "Glowing cracks spread from the center and eat the picture away.", JSON({
