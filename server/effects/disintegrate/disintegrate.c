@@ -35,7 +35,7 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
     return true;
 }
 
-/* The bake of an animated source does not look at its pixels, so it holds for every frame. */
+/* An animated source is baked as visible all over, so the bake holds for every frame. */
 static void reload(void *state, const void *params, const struct stage *stage)
 {
     (void)params;

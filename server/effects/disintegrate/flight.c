@@ -11,7 +11,7 @@ static void set_span(const char *name, struct span span, float scale)
 
 static void set_eddies(const struct site *site)
 {
-    const float STRENGTH = 1.0F, PUSH_ALONG = 1.3F; /* as a multiple of the push across the motion */
+    const float PUSH_ALONG = 1.3F; /* as a multiple of the push across the motion */
     const struct disintegrate *params = site->params;
     float across = params->eddy_size * site->unit, along = across * params->wisp_length;
     float x = site->downwind.x, y = site->downwind.y;
@@ -19,7 +19,7 @@ static void set_eddies(const struct site *site)
     const float out_of[] = { x * across * PUSH_ALONG, y * across * PUSH_ALONG, -y * across, x * across };
     glUniformMatrix2fv(gl_uniform("into_eddies"), 1, GL_FALSE, into);
     glUniformMatrix2fv(gl_uniform("out_of_eddies"), 1, GL_FALSE, out_of);
-    gl_set_float("turbulence", STRENGTH * params->turbulence / params->eddy_size);
+    gl_set_float("turbulence", params->turbulence / params->eddy_size);
 }
 
 static void set_motion(const struct site *site, float boost)

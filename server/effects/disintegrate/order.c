@@ -171,7 +171,7 @@ static void count_shares(const struct site *site, const float *keys, float curve
     int step = 1 + LESSER(area.width, area.height) / SAMPLES_PER_SIDE;
     for (int y = step / 2; y < area.height; y += step) {
         for (int x = step / 2; x < area.width; x += step) {
-            int alpha = site->least_alpha > 0 ? image_at(site->stage->source, area.x + x, area.y + y)[3] : 1;
+            int alpha = image_at(site->stage->source, area.x + x, area.y + y)[3];
             int bin = (int)(keys[y * area.width + x] * PACE_BINS);
             curve[1 + LESSER(bin, PACE_BINS - 1)] += alpha;
         }

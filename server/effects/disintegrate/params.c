@@ -13,7 +13,7 @@ static const struct choice orders[] = {
     { "inward", ORDER_INWARD, .help = "From the corners to the center." },
     { "random", ORDER_RANDOM, .help = "Grain by grain, everywhere at once." },
     { "veins", ORDER_VEINS, .help = "Along cracks that branch from the center." },
-    { NULL },
+    { 0 },
 };
 
 static const struct choice shapes[] = {
@@ -21,7 +21,7 @@ static const struct choice shapes[] = {
     { "square", SHAPE_SQUARE, .help = "Squares of the picture." },
     { "bar", SHAPE_BAR, .help = "Horizontal runs of one colour." },
     { "shard", SHAPE_SHARD, .help = "Triangles, as of a pane struck at the center." },
-    { NULL },
+    { 0 },
 };
 
 static const struct param color_stop = { ELEMENT(struct color), .help = "One stop of the ramp." };

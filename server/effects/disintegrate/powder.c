@@ -184,33 +184,29 @@ static void develop(struct powder *powder)
 
 enum { BAND_HEIGHT = 16, BLOCK_CELLS = 8 };
 
-/* Whether a block of cells holds anything. It may run on into the next row, which does no harm. */
-static bool block_is_dusty(const struct image *image, int x, int y)
+static bool is_clear(const struct image *image, int from, int to, int y)
 {
     static const uint8_t clear[BLOCK_CELLS * 4];
-    return memcmp(image_at(image, LESSER(x, image->width - BLOCK_CELLS), y), clear, sizeof clear) != 0;
+    return memcmp(image_at(image, from, y), clear, 4 * (size_t)(to - from)) == 0;
 }
 
 /* Widens `run` to hold all that the layer puts in the band of the canvas that starts at `top`. */
 static void widen_to_layer(const struct powder_layer *layer, int top, struct pixel_run *run)
 {
     const struct image *image = &layer->image;
-    int side = layer->cell_side,
-        bottom = LESSER((top + BAND_HEIGHT - 1) / side + 2 * layer->margin + 1, image->height);
+    int side = layer->cell_side, spill = 2 * layer->margin; /* the margin, and as far again for the filter */
     int left = image->width, right = 0;
-    if (image->width < BLOCK_CELLS)
-        left = 0, right = image->width;
-    for (int y = top / side; y < bottom && image->width >= BLOCK_CELLS; y++) {
+    for (int y = top / side; y <= LESSER((top + BAND_HEIGHT - 1) / side + spill, image->height - 1); y++) {
         for (int x = 0; x < left; x += BLOCK_CELLS)
-            if (block_is_dusty(image, x, y))
+            if (!is_clear(image, x, LESSER(x + BLOCK_CELLS, image->width), y))
                 left = x;
         for (int x = image->width; x > GREATER(left, right); x -= BLOCK_CELLS)
-            if (block_is_dusty(image, GREATER(x - BLOCK_CELLS, 0), y))
+            if (!is_clear(image, GREATER(x - BLOCK_CELLS, 0), x, y))
                 right = x;
     }
     if (left < right)
-        *run = (struct pixel_run){ LESSER(run->left, (left - 2 * layer->margin) * side),
-                                   GREATER(run->right, right * side) };
+        *run =
+            (struct pixel_run){ LESSER(run->left, (left - spill) * side), GREATER(run->right, right * side) };
 }
 
 static void composite(const struct powder *powder, struct scene *scene)

@@ -63,6 +63,6 @@ const struct choice disintegrate_presets[] = {
         "speed": [0.03, 0.2], "burst": [0.3, 0.9], "gravity": [0, 4.5], "inertia": 0.02,
         "spin": [-300, 300], "tumble": [150, 600], "scale": [0.5, 1.4], "opacity": [1, 1, 1, 1, 1, 1, 0], "glint": 0.8
     }) },
-    { NULL },
+    { 0 },
 };
 /* clang-format on */

@@ -124,18 +124,13 @@ static void time_flakes(const struct site *site, const struct order_map *map, st
         all[i].release *= sweep_of(site);
 }
 
-/* For each column of pixels, over the rows of one band of tiles. `earliness` is TIME_STEPS less the time. */
-struct extremes {
-    int *earliness, *time, *strand;
-};
-
-VECTORISED static void gather_row(const struct site *site, int y, const uint32_t *words, struct extremes most)
+/* Keeps the greatest values of each column. `earliness` is TIME_STEPS less the time. */
+VECTORISED static void gather_row(const struct site *site, int y, const uint32_t *words,
+                                  int *restrict earliness, int *restrict latest, int *restrict strands)
 {
-    const uint8_t *restrict pixels = image_at(site->stage->source, site->visible.x, site->visible.y + y);
-    int *restrict earliness = most.earliness, *restrict latest = most.time, *restrict strands = most.strand;
+    const uint8_t *pixels = image_at(site->stage->source, site->visible.x, site->visible.y + y);
     int width = site->visible.width, least_alpha = site->least_alpha;
-    const uint32_t *restrict row = words + (size_t)y * (size_t)width;
-#pragma GCC ivdep
+    const uint32_t *row = words + (size_t)y * (size_t)width;
     for (int x = 0; x < width; x++) {
         int seen = -(pixels[4 * x + 3] >= least_alpha), time = (int)(row[x] & TIME_MASK);
         earliness[x] = GREATER(earliness[x], (TIME_STEPS - time) & seen);
@@ -163,17 +158,17 @@ static void survey_tiles(struct arena *scratch, const struct site *site, const u
     schedule->rows = (height + side - 1) / side;
     schedule->tiles =
         ARENA_ARRAY(site->stage->arena, struct schedule_tile, schedule->columns * schedule->rows);
-    struct extremes most = { ARENA_ARRAY(scratch, int, width), ARENA_ARRAY(scratch, int, width),
-                             ARENA_ARRAY(scratch, int, width) };
+    int *earliness = ARENA_ARRAY(scratch, int, 3 * width), *latest = earliness + width,
+        *strands = latest + width;
     struct schedule_tile *tile = schedule->tiles;
     for (int top = 0; top < height; top += side) {
         for (int y = top; y < LESSER(top + side, height); y++)
-            gather_row(site, y, words, most);
+            gather_row(site, y, words, earliness, latest, strands);
         for (int left = 0; left < width; left += side, tile++) {
             int right = LESSER(left + side, width);
-            tile->first = 1 - take_greatest(most.earliness, left, right) / TIME_STEPS;
-            tile->last = take_greatest(most.time, left, right) / TIME_STEPS;
-            tile->strand = take_greatest(most.strand, left, right) / 255;
+            tile->first = 1 - take_greatest(earliness, left, right) / TIME_STEPS;
+            tile->last = take_greatest(latest, left, right) / TIME_STEPS;
+            tile->strand = take_greatest(strands, left, right) / 255;
         }
     }
 }

@@ -55,7 +55,7 @@ static struct xy find_center(const struct site *site)
     struct xy share = site->params->center;
     if (isnan(share.x)) {
         struct moments moments = { 0 };
-        for (int y = 0; y < site->visible.height && !site->stage->source_is_animated; y++)
+        for (int y = 0; y < site->visible.height ; y++)
             weigh_row(site, site->visible.y + y, &moments);
         if (moments.mass > 0)
             return (struct xy){ moments.x / moments.mass, moments.y / moments.mass };
@@ -141,7 +141,7 @@ static void lay_grain_grid(struct site *site)
 {
     const struct stage *stage = site->stage;
     site->grain_origin = stage->grid_origin;
-    int block = stage->source_is_animated ? 1 : block_side(site, &site->grain_origin);
+    int block = block_side(site, &site->grain_origin);
     struct xy pixel = { stage->grid_step.x * block, stage->grid_step.y * block };
     site->pixel_art = (stage->nearest || block > 1) && fminf(pixel.x, pixel.y) >= LEAST_BLOCK;
     if (!follows_pixels(site, pixel))

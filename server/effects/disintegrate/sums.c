@@ -52,18 +52,21 @@ VECTORISED void sums_to_specks(const struct sum *cells, float full, struct image
     }
 }
 
-/* The blur weighs three cells 1, 3, 1, across and then down. */
+/* The blur weighs three cells 1, 3, 1, down and then across. */
 enum { BLUR_MIDDLE = 3, BLUR_WEIGHT = (BLUR_MIDDLE + 2) * (BLUR_MIDDLE + 2), BLUR_CHUNK = 256 };
 
-VECTORISED static void blur(const struct sum *cells, int width, int count, int *restrict out)
+VECTORISED static void blur_down(const struct sum *cells, int width, int count, int *restrict columns)
 {
-    int columns[4 * (BLUR_CHUNK + 2)];
-    const uint16_t *above = (const uint16_t *)(cells - 1 - width), *level = (const uint16_t *)(cells - 1);
-    const uint16_t *below = (const uint16_t *)(cells - 1 + width);
-    for (int i = 0; i < 4 * (count + 2); i++)
-        columns[i] = above[i] + BLUR_MIDDLE * level[i] + below[i];
+    const uint16_t *above = (const uint16_t *)(cells - width), *level = (const uint16_t *)cells;
+    const uint16_t *below = (const uint16_t *)(cells + width);
     for (int i = 0; i < 4 * count; i++)
-        out[i] = columns[i] + BLUR_MIDDLE * columns[i + 4] + columns[i + 8];
+        columns[i] = above[i] + BLUR_MIDDLE * level[i] + below[i];
+}
+
+VECTORISED static void blur_across(const int *restrict columns, int count, int *restrict blurred)
+{
+    for (int i = 0; i < 4 * count; i++)
+        blurred[i] = columns[i] + BLUR_MIDDLE * columns[i + 4] + columns[i + 8];
 }
 
 VECTORISED static void saturate_softly(const int *restrict blurred, float full, int count,
@@ -79,10 +82,12 @@ VECTORISED static void saturate_softly(const int *restrict blurred, float full, 
 
 void sums_to_haze(const struct sum *cells, float full, struct image *out)
 {
-    int blurred[4 * BLUR_CHUNK], total = out->width * out->height;
+    int columns[4 * (BLUR_CHUNK + 2)] = { 0 }, blurred[4 * BLUR_CHUNK] = { 0 };
+    int total = out->width * out->height;
     for (int first = 0; first < total; first += BLUR_CHUNK) {
         int count = LESSER(total - first, BLUR_CHUNK);
-        blur(cells + first, out->width, count, blurred);
+        blur_down(cells + first - 1, out->width, count + 2, columns);
+        blur_across(columns, count, blurred);
         saturate_softly(blurred, full, count, (uint32_t *)out->pixels + first);
     }
 }
