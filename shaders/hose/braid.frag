@@ -5,12 +5,12 @@
 uniform vec3 color;
 
 const float BUNDLES_ROUND = 12.0, BUNDLES_PER_REPEAT = 4.0, WIRES = 3.0;
-const float ROUGHNESS = 0.42, MEAN_SHADE = 0.82;
+const float ROUGHNESS = 0.42, MEAN_SHADE = 0.8, GAP_SHADE = 0.3;
 const vec2 LAY = vec2(0.786, 0.618); // a bundle's sideways direction: round the tube, and along it
 
 void main()
 {
-    vec3 normal = surface_normal(), round_way = cross(direction, normal);
+    vec3 normal = facing_eye(facing.xyz), round_way = cross(direction, normal);
     vec2 weave = BUNDLES_ROUND * pattern.x + vec2(BUNDLES_PER_REPEAT, -BUNDLES_PER_REPEAT) * pattern.y;
     vec2 cell = floor(weave), within = weave - cell, change = abs(dFdx(weave)) + abs(dFdy(weave));
     float footprint = max(max(change.x, change.y), 1.0 - 4.0 * facing.z);
@@ -23,12 +23,13 @@ void main()
     float contrast = pattern.z * saturate(2.0 - 2.4 * footprint), fineness = saturate(2.0 - 8.0 * footprint);
     float wire = 2.0 * fract(across * WIRES) - 1.0, groove = wire * wire;
 
+    // Bundles meet in a dark gap, with a plain normal, so that nothing jumps from one to the next.
+    float inside = saturate(min(min(across, 1.0 - across), 1.0 - abs(along)) / (0.07 + 0.8 * footprint));
     float tilt = 0.3 * (across - 0.5) + 0.5 * fineness * wire * (1.0 - groove);
-    normal += contrast * (0.32 * along * (LAY.x * round_way - lay) + tilt * (LAY.x * round_way + lay));
-    normal = normalize(vec3(normal.xy, max(normal.z, 0.12)));
-    float gap = saturate(min(min(across, 1.0 - across), 1.0 - abs(along)) / (0.07 + 0.8 * footprint));
+    vec3 bend = 0.32 * along * (LAY.x * round_way - lay) + tilt * (LAY.x * round_way + lay);
+    normal = facing_eye(normal + contrast * inside * bend);
     float dive = along * along;
     float shade =
-        (1.12 - 0.36 * dive * dive) * mix(0.3, 1.0, gap) * (1.0 - 0.25 * fineness * (groove - 0.33));
+        mix(GAP_SHADE, (1.12 - 0.36 * dive * dive) * (1.0 - 0.25 * fineness * (groove - 0.33)), inside);
     finish(mix(MEAN_SHADE, shade, contrast) * shade_metal(color, normal, ROUGHNESS), tint.a);
 }

@@ -8,5 +8,5 @@ const float MIRROR_ROUGHNESS = 0.02;
 
 void main()
 {
-    finish(shade_metal(tint.rgb, surface_normal(), MIRROR_ROUGHNESS + roughness), tint.a);
+    finish(shade_metal(tint.rgb, facing_eye(facing.xyz), MIRROR_ROUGHNESS + roughness), tint.a);
 }

@@ -5,5 +5,5 @@ const float ROUGHNESS = 0.03;
 
 void main()
 {
-    finish(shade_solid(tint.rgb, surface_normal(), ROUGHNESS, 1.0), tint.a);
+    finish(shade_solid(tint.rgb, facing_eye(facing.xyz), ROUGHNESS, 1.0), tint.a);
 }

@@ -9,12 +9,11 @@ void main()
     float footprint = length(vec2(dFdx(pattern.y), dFdy(pattern.y))); // ribs per pixel
     // Seen aslant, each rib hides the valley behind it, first of all near the silhouette.
     float aslant = saturate(1.3 * abs(direction.z));
-    float contrast = pattern.z * saturate(2.0 - 4.0 * footprint) * (1.0 - aslant * ramp(0.72, 0.5, facing.z));
+    float contrast = pattern.z * saturate(2.0 - 4.0 * footprint) * (1.0 - aslant * ramp(0.66, 0.5, facing.z));
     float across = 2.0 * fract(pattern.y) - 1.0; // 0 on a crest
     float crest = 1.0 - across * across;
     float slope = RIB_SLOPE * contrast * across * saturate((1.0 - abs(across)) / (3.0 * footprint + 0.1));
-    vec3 normal = surface_normal() + slope * direction;
-    normal = normalize(vec3(normal.xy, max(normal.z, 0.12)));
+    vec3 normal = facing_eye(facing.xyz + slope * direction);
     float shade = 1.0 - VALLEY_SHADE * mix(0.25 * pattern.z, (1.0 - crest) * (1.0 - crest), contrast);
     float height = mix(mix(0.7, crest, contrast), 1.0, aslant);
     finish(shade * shade_solid(tint.rgb, normal, ROUGHNESS + 1.5 * footprint * contrast, GLOSS),

@@ -19,5 +19,6 @@ void main()
     float distance = abs(fract(phase) - 0.5);
     float cover = stripe(distance, BROAD, footprint) + stripe(0.5 - distance, FINE, footprint);
     cover = mix(saturate(cover), BROAD + FINE, saturate(2.0 * footprint - 0.7));
-    finish(shade_solid(mix(second_color, color, cover), surface_normal(), ROUGHNESS, 1.0), tint.a);
+    finish(shade_solid(mix(second_color, color, cover * pattern.z), facing_eye(facing.xyz), ROUGHNESS, 1.0),
+           tint.a);
 }

@@ -10,9 +10,9 @@ in vec4 pattern;
 out vec4 pixel;
 
 // The eye lies along z. A normal at a silhouette is kept from turning away.
-vec3 surface_normal()
+vec3 facing_eye(vec3 normal)
 {
-    return normalize(vec3(facing.xy, max(facing.z, 0.12)));
+    return normalize(vec3(normal.xy, max(normal.z, 0.12)));
 }
 
 // Radians that the reflection turns in a pixel. It is worked out, not taken from fwidth, which is constant

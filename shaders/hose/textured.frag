@@ -13,7 +13,7 @@ void main()
 {
     // Half a turn from the seam faces the viewer, and has the middle of a picture.
     vec4 print = texture(picture, vec2(pattern.y, 0.5 + wraps * (pattern.x - 0.5)), MIPMAP_BIAS);
-    vec3 srgb = print.rgb + (1.0 - print.a) * color, normal = surface_normal();
+    vec3 srgb = print.rgb + (1.0 - print.a) * color, normal = facing_eye(facing.xyz);
     float roughness = mix(GLOSSY, SATIN, character.y);
     vec3 lit = mix(shade_solid(srgb, normal, roughness, 1.0 - 0.5 * character.y),
                    shade_metal(srgb, normal, roughness), character.x);

@@ -16,6 +16,19 @@ static const char *const material_shaders[] = {
     [MATERIAL_STRIPES] = "hose/stripes.frag", [MATERIAL_NEON] = "hose/neon.frag",
 };
 
+static const struct attribute {
+    GLuint offset;
+    GLint size;
+    GLenum type;
+} attributes[] = {
+    { offsetof(struct skin_vertex, pixel), 4, GL_FLOAT },
+    { offsetof(struct skin_vertex, normal), 4, GL_FLOAT },
+    { offsetof(struct skin_vertex, exposure), 4, GL_FLOAT },
+    { offsetof(struct skin_vertex, direction), 3, GL_FLOAT },
+    { offsetof(struct skin_vertex, color), 4, GL_UNSIGNED_BYTE },
+    { offsetof(struct skin_vertex, pattern), 4, GL_FLOAT },
+};
+
 static int tile_side(float pixels)
 {
     int side = LEAST_TILE_SIDE;
@@ -81,9 +94,9 @@ static void open_gl_objects(struct hose_state *state, const struct stage *stage)
     state->vertex_array = gl_vertex_array_new(arena);
     state->vertex_buffer = gl_buffer_new(arena, GL_ARRAY_BUFFER, 0, NULL);
     gl_buffer_new(arena, GL_ELEMENT_ARRAY_BUFFER, 0, NULL);
-    for (GLuint i = 0; i < sizeof(struct skin_vertex) / sizeof(vec4); i++) {
+    for (int i = 0; i < COUNT_OF(attributes); i++) {
         glEnableVertexAttribArray(i);
-        glVertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, i * sizeof(vec4));
+        glVertexAttribFormat(i, attributes[i].size, attributes[i].type, GL_TRUE, attributes[i].offset);
         glVertexAttribBinding(i, 0);
     }
     glBindVertexBuffer(0, state->vertex_buffer, 0, sizeof(struct skin_vertex));
@@ -169,16 +182,12 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
     struct look look = look_of(&state->scene, hose, progress);
     const char *shader =
         look_is_textured(params, stage->source) ? "hose/textured.frag" : material_shaders[params->material];
-    if (finish != FINISH_BODY) {
-        shader = material_shaders[MATERIAL_CHROME];
-        look.color = look.second_color = finish == FINISH_SLEEVE ? look.sleeve_color : STEEL_COLOR;
-    }
-    gl_use_program(stage->gl, "hose/tube.vert", shader);
+    gl_use_program(stage->gl, "hose/tube.vert",
+                   finish == FINISH_BODY ? shader : material_shaders[MATERIAL_CHROME]);
     gl_set_vec2("canvas", state->drawing.width, state->drawing.height);
     set_color("color", look.color);
     set_color("second_color", look.second_color);
-    gl_set_vec2("waves", look.waves, look.wave_phase);
-    gl_set_float("travel", look.travel);
+
     gl_set_float("roughness", finish == FINISH_BODY ? 0 : 0.08f);
     gl_set_float("wraps", params->texture_wraps);
     gl_set_vec3("character", params->material == MATERIAL_CHROME || params->material == MATERIAL_BRAID,
@@ -230,7 +239,7 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
     backdrop_paint(&state->backdrop, &state->scene, &view, progress);
     view.focal *= state->oversampling;
     view.origin = glms_vec2_scale(view.origin, state->oversampling);
-    skin_build(&state->skin, &state->scene, &view, state->occlusion, stage->source);
+    skin_build(&state->skin, &state->scene, &view, state->occlusion, stage->source, progress);
 
     gl_target_bind(&state->drawing);
     glClearColor(0, 0, 0, 0);

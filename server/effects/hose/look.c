@@ -54,6 +54,8 @@ struct look look_of(const struct scene *scene, const struct scene_hose *hose, fl
 
 vec3s look_color_at(const struct look *look, float share)
 {
+    if (glms_vec3_eqv(look->color, look->second_color))
+        return look->color;
     float blend = (1 - cosf(2 * GLM_PIf * (share * look->waves - look->wave_phase))) / 2;
     vec3s mixed = glms_vec3_lerp(look->color, look->second_color, blend);
     float brightness = glm_lerp(glms_vec3_max(look->color), glms_vec3_max(look->second_color), blend);

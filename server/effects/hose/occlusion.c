@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Stations stand a radius apart while the budget lasts. A hose of very many strands casts no self-shadow. */
-enum { STATION_BUDGET = 420, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET + 3 * MOST_STRANDS };
+enum { STATION_BUDGET = 320, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET + 3 * MOST_STRANDS };
 
 /* An obstacle is felt within this many of its radii, or of its lengths if that is further. */
 static const float RANGE_RADII = 10, RANGE_LENGTHS = 4;

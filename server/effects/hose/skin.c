@@ -19,8 +19,8 @@ static const float HIDDEN_DEPTH = 0.3f;
 /* A fin follows the surface normal where that is this close to the edge's own, so that neighbours meet. */
 static const float SMOOTH_FIN = 0.8f;
 
-/* A normal with less z than this belongs to a silhouette. */
-static const float SILHOUETTE = 0.3f, RIBBED_SILHOUETTE = 0.6f;
+/* On a ribbed wall, a normal with less z than this lies on the core's silhouette. */
+static const float CREST_SILHOUETTE = 0.6f;
 
 /*
  * Faces are drawn near to far, so that hidden ones are not shaded; few layers keep neighbours together,
@@ -37,6 +37,13 @@ struct skin_scratch {
     struct buffer *rings, *faces[FINISH_COUNT], *fins[FINISH_COUNT];
 };
 
+enum edge { EDGE_ALONG, EDGE_ACROSS, EDGE_CREASE };
+
+/* A bit for each triangle of a band that looks at the eye. Each face has two, with an edge on either hoop. */
+struct facing {
+    uint64_t first, second;
+};
+
 /* A ring in view space, whose vertices are made when a visible face first needs them. */
 struct hoop {
     const struct ring *ring;
@@ -48,7 +55,8 @@ struct hoop {
     vec3s radials[MOST_COLUMNS], places[MOST_COLUMNS];
     vec2s pixels[MOST_COLUMNS];
     int vertices[MOST_COLUMNS];
-    uint64_t facing; /* a bit for each face between the hoop before and this one that looks at the eye */
+    struct facing facing; /* of the band between the hoop before and this one */
+    uint64_t creased;     /* a bit for each visible face that ends on this hoop from beyond a crease */
 };
 
 struct builder {
@@ -59,6 +67,7 @@ struct builder {
     int hose_index, strand_index, sides;
     mat4s to_view;
     vec2s circle[MOST_COLUMNS];
+    struct look look;
     bool ribbed;
     float radius;  /* of the strand now, in curve units */
     float repeats; /* of the pattern, per curve unit */
@@ -117,6 +126,13 @@ static bool lies_in_valley(const struct builder *builder, int index)
     return builder->ribbed && (ring->part == PART_WALL || wall_before || wall_after);
 }
 
+static vec3s color_of(const struct builder *builder, const struct ring *ring, const struct strand *strand)
+{
+    if (finish_of(ring) != FINISH_BODY)
+        return ring->part == PART_SLEEVE ? builder->look.sleeve_color : STEEL_COLOR;
+    return look_color_at(&builder->look, (strand->start + ring->at.distance) / builder->hose->spine.length);
+}
+
 static void light_hoop(const struct builder *builder, struct hoop *hoop, int index, float pixels_per_unit)
 {
     const float bore_falloff = 1.3f, most_blur = 1;
@@ -126,15 +142,15 @@ static void light_hoop(const struct builder *builder, struct hoop *hoop, int ind
                      ring->at.distance / strand->length, &hoop->girdle);
     if (ring->outward < 1)
         girdle_even_out(&hoop->girdle, ring->outward < 0 ? 1 : ring->forward * ring->forward);
-    vec3s direction = toward_eye(hoop->at.tangent, hoop->to_eye);
+    vec3s color = glms_vec3_adds(glms_vec3_scale(color_of(builder, ring, strand), UINT8_MAX), 0.5f);
     float radius = builder->radius * pixels_per_unit;
     hoop->shared = (struct skin_vertex){
         .cover = LESSER(2 * radius, 1),
         .blur = fminf(curvature_at(builder, index) / pixels_per_unit, most_blur),
         .light = ring->depth > 0 ? expf(-bore_falloff * ring->depth) : 1,
-        .direction = direction,
-        .share = (strand->start + ring->at.distance) / builder->hose->spine.length,
-        .pattern.y = ring->along * builder->repeats,
+        .direction = toward_eye(hoop->at.tangent, hoop->to_eye),
+        .color = { color.r, color.g, color.b },
+        .pattern.y = ring->along * builder->repeats - builder->look.travel,
         .on_wall = ring->part == PART_WALL,
         .rib_cover = builder->ribbed && ring->part == PART_WALL ? TUBE_RIB_DEPTH * radius : 0,
     };
@@ -163,15 +179,18 @@ static void place_hoop(const struct builder *builder, struct hoop *hoop, int ind
     }
 }
 
-static uint64_t find_facing(const struct hoop *from, const struct hoop *to, int sides)
+/* At a pole one triangle of each face has no area, and goes with the other. */
+static struct facing find_facing(const struct hoop *from, const struct hoop *to, int sides)
 {
-    uint64_t facing = 0;
-    for (int i = 0; i < sides; i++) {
-        vec2s rising = glms_vec2_sub(to->pixels[i + 1], from->pixels[i]);
-        vec2s falling = glms_vec2_sub(to->pixels[i], from->pixels[i + 1]);
-        facing |= (uint64_t)(glms_vec2_cross(rising, falling) < 0) << i;
+    struct facing facing = { 0 };
+    for (int i = 0; i < sides && to->ring->joint == JOINT_SMOOTH; i++) {
+        vec2s corner = from->pixels[i], diagonal = glms_vec2_sub(to->pixels[i + 1], corner);
+        facing.first |= (uint64_t)(glms_vec2_cross(glms_vec2_sub(from->pixels[i + 1], corner), diagonal) < 0)
+                        << i;
+        facing.second |= (uint64_t)(glms_vec2_cross(diagonal, glms_vec2_sub(to->pixels[i], corner)) < 0) << i;
     }
-    return facing;
+    return (struct facing){ from->ring->radius > 0 ? facing.first : facing.second,
+                            to->ring->radius > 0 ? facing.second : facing.first };
 }
 
 static uint32_t add_vertex(struct skin *skin, const struct skin_vertex *vertex)
@@ -187,6 +206,14 @@ static vec3s narrowed(vec3s normal, float share)
     return (vec3s){ { share * normal.x, share * normal.y, sqrtf(1 - aside) } };
 }
 
+/* A seal is a disc cut from the pattern, half a turn across. */
+static vec2s pattern_on_seal(const struct builder *builder, const struct ring *ring, float turns)
+{
+    float reach = ring->radius * GLM_PI_2f, angle = 2 * GLM_PIf * turns;
+    return (vec2s){ { 0.5f - reach * sinf(angle) / (2 * GLM_PIf * builder->radius),
+                      0.5f + reach * cosf(angle) * ring->forward * builder->repeats } };
+}
+
 static uint32_t vertex_of(const struct builder *builder, struct hoop *hoop, int column)
 {
     if (hoop->vertices[column] != UNMADE)
@@ -200,6 +227,8 @@ static uint32_t vertex_of(const struct builder *builder, struct hoop *hoop, int 
         vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
     vertex.pattern.x = hoop->phase + (float)column / builder->sides;
     vertex.exposure = girdle_at(&hoop->girdle, vertex.pattern.x);
+    if (hoop->ring->part == PART_SEAL)
+        vertex.pattern = pattern_on_seal(builder, hoop->ring, vertex.pattern.x);
     hoop->vertices[column] = (int)add_vertex(builder->skin, &vertex);
     return (uint32_t)hoop->vertices[column];
 }
@@ -211,19 +240,20 @@ static const struct skin_vertex *vertex_at(const struct skin *skin, uint32_t ind
 
 /* Ribs are as tall as a fin is wide, so gaps between their fins would show: those always follow the normal.
  */
-static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, bool across)
+static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, enum edge kind)
 {
+    bool across = kind != EDGE_ALONG;
     struct skin_vertex tip = *vertex_at(builder->skin, root);
     vec2s normal = { { tip.normal.x, -tip.normal.y } };
     float agreement = glms_vec2_dot(normal, outward);
-    bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < RIBBED_SILHOUETTE));
+    bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < CREST_SILHOUETTE));
     bool smooth = crested || (!across && agreement > SMOOTH_FIN);
     tip.pixel = glms_vec2_muladds(smooth ? glms_vec2_normalize(normal) : outward,
                                   crested ? 1 + tip.rib_cover : 1, tip.pixel);
     tip.cover = -tip.rib_cover;
     if (crested)
         tip.normal = glms_vec3_normalize((vec3s){ { tip.normal.x, tip.normal.y, 0.2f } });
-    else if (across && tip.normal.z >= SILHOUETTE)
+    else if (kind == EDGE_CREASE)
         tip.nearness *= 1 + CREASE_LIFT / builder->view->focal;
     return add_vertex(builder->skin, &tip);
 }
@@ -234,19 +264,24 @@ static int layer_of(float place, int layers)
     return CLAMP((int)((place + 1) / 2 * layers), 0, layers - 1);
 }
 
-/* The edge runs anticlockwise round its face. `across` is whether it runs round the tube. */
+/* The edge runs anticlockwise round its face.  */
 static void add_fin(const struct builder *builder, enum finish finish, uint32_t from, uint32_t to,
-                    bool across)
+                    enum edge kind)
 {
     vec2s edge = glms_vec2_sub(vertex_at(builder->skin, to)->pixel, vertex_at(builder->skin, from)->pixel);
     if (edge.x == 0 && edge.y == 0)
         return;
     vec2s outward = glms_vec2_normalize((vec2s){ { -edge.y, edge.x } });
-    uint32_t from_tip = add_fin_tip(builder, from, outward, across);
-    uint32_t to_tip = add_fin_tip(builder, to, outward, across);
+    uint32_t from_tip = add_fin_tip(builder, from, outward, kind);
+    uint32_t to_tip = add_fin_tip(builder, to, outward, kind);
     float z = EYE_DISTANCE - 1 / vertex_at(builder->skin, from)->nearness;
     struct quad fin = { layer_of(z, FIN_LAYERS), { from, from_tip, to_tip, from, to_tip, to } };
     buffer_append(builder->skin->scratch->fins[finish], &fin, sizeof fin);
+}
+
+static bool has_bit(uint64_t bits, int index)
+{
+    return bits >> index & 1;
 }
 
 /* `covered_before` and `covered_after` have a bit for each face whose edge on that side needs no fin. */
@@ -256,7 +291,8 @@ static void add_band(const struct builder *builder, struct hoop *from, struct ho
     enum finish finish = finish_of(to->ring);
     int sides = builder->sides;
     for (int i = 0; i < sides; i++) {
-        if (!(to->facing >> i & 1))
+        bool first = has_bit(to->facing.first, i), second = has_bit(to->facing.second, i);
+        if (!first && !second)
             continue;
         uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
         uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
@@ -264,14 +300,16 @@ static void add_band(const struct builder *builder, struct hoop *from, struct ho
         buffer_append(builder->skin->scratch->faces[finish], &face, sizeof face);
         if (from->ring->depth + to->ring->depth > HIDDEN_DEPTH)
             continue;
-        if (!(to->facing >> (i ? i - 1 : sides - 1) & 1))
-            add_fin(builder, finish, d, a, false);
-        if (!(to->facing >> (i + 1 < sides ? i + 1 : 0) & 1))
-            add_fin(builder, finish, b, c, false);
-        if (!(covered_before >> i & 1))
-            add_fin(builder, finish, a, b, true);
-        if (!(covered_after >> i & 1))
-            add_fin(builder, finish, c, d, true);
+        if (first && !has_bit(covered_before, i))
+            add_fin(builder, finish, a, b, has_bit(from->creased, i) ? EDGE_CREASE : EDGE_ACROSS);
+        if (first && !has_bit(to->facing.second, i + 1 < sides ? i + 1 : 0))
+            add_fin(builder, finish, b, c, EDGE_ALONG);
+        if (first != second)
+            add_fin(builder, finish, first ? c : a, first ? a : c, EDGE_ALONG);
+        if (second && !has_bit(covered_after, i))
+            add_fin(builder, finish, c, d, EDGE_ACROSS);
+        if (second && !has_bit(to->facing.first, i > 0 ? i - 1 : sides - 1))
+            add_fin(builder, finish, d, a, EDGE_ALONG);
     }
 }
 
@@ -289,14 +327,14 @@ static void add_strand(const struct builder *builder)
             struct hoop *hoop = &hoops[placed % HOOPS_HELD],
                         *before = &hoops[(placed + HOOPS_HELD - 1) % HOOPS_HELD];
             place_hoop(builder, hoop, placed, placed > 0 ? before->phase : 0);
-            hoop->facing = placed > 0 && hoop->ring->joint == JOINT_SMOOTH
-                               ? find_facing(before, hoop, builder->sides)
-                               : 0;
+            hoop->facing =
+                placed > 0 ? find_facing(before, hoop, builder->sides) : (struct facing){ 0, seam };
+            hoop->creased = hoop->ring->joint == JOINT_CREASE ? before->facing.second : 0;
         }
         int next = i + 1 + (i + 1 < count && builder->rings[i + 1].joint == JOINT_CREASE);
         struct hoop *from = &hoops[(i - 1) % HOOPS_HELD];
-        add_band(builder, from, &hoops[i % HOOPS_HELD], i == 1 ? seam : from->facing,
-                 next < count ? hoops[next % HOOPS_HELD].facing : seam);
+        add_band(builder, from, &hoops[i % HOOPS_HELD], from->facing.second,
+                 next < count ? hoops[next % HOOPS_HELD].facing.first : seam);
     }
 }
 
@@ -366,7 +404,7 @@ void skin_open(struct skin *skin, struct arena *arena)
 }
 
 void skin_build(struct skin *skin, const struct scene *scene, const struct view *view,
-                const struct occlusion *occlusion, const struct image *texture)
+                const struct occlusion *occlusion, const struct image *texture, float progress)
 {
     skin->vertices->size = skin->indices->size = 0;
     for (int i = 0; i < scene->hose_count; i++) {
@@ -377,6 +415,7 @@ void skin_build(struct skin *skin, const struct scene *scene, const struct view 
             .occlusion = occlusion,
             .hose = hose,
             .hose_index = i,
+            .look = look_of(scene, hose, progress),
             .sides = hose->sides,
             .to_view = glms_mat4_mul(view->from_world, hose->placement),
             .ribbed = hose->params->material == MATERIAL_RUBBER && !look_is_textured(hose->params, texture),

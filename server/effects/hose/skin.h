@@ -6,7 +6,7 @@
 
 #include "effects/hose/occlusion.h"
 
-/* shaders/hose/tube.vert reads this as five vec4s. */
+/* Each paragraph is one attribute of shaders/hose/tube.vert. */
 struct skin_vertex {
     vec2s pixel;
     float nearness; /* 1 / distance from the eye */
@@ -19,7 +19,8 @@ struct skin_vertex {
     float light; /* falls from 1 down a bore */
 
     vec3s direction; /* of the tube, turned like the normal */
-    float share;     /* of the whole hose's length */
+
+    uint8_t color[4]; /* sRGB; the last is unused */
 
     vec2s pattern;   /* turns round the tube, and repeats along it */
     float on_wall;   /* 1, or 0 on rims and seals */
@@ -46,4 +47,4 @@ void skin_open(struct skin *skin, struct arena *arena);
 
 /* The scene must be posed and its occlusion measured. `texture` is the source, or NULL. */
 void skin_build(struct skin *skin, const struct scene *scene, const struct view *view,
-                const struct occlusion *occlusion, const struct image *texture);
+                const struct occlusion *occlusion, const struct image *texture, float progress);
