@@ -26,8 +26,8 @@ layout(std430, binding = 2) readonly buffer Tiles
 
 uniform sampler2D source;
 uniform ivec2 visible_size;
-uniform int stride;    // pixels from one particle to the next
-uniform int subpixels; // particles along a pixel's side; each dispatch layer is one of them
+uniform int stride;          // pixels from one particle to the next
+uniform int grains_per_copy; // moves each copy of a pixel to another row of grains, unless it is 0
 uniform vec2 grain_origin, grains_per_pixel;
 uniform float wisps, haze;
 
@@ -36,10 +36,13 @@ uniform vec3 speck_grid, haze_grid;
 
 const uint LATENESS = 0x632be5abu;
 
-// From 0 to 1, and spread more evenly over neighbouring grains than chance would: Roberts's R2 sequence.
+// Steps of Roberts's R2 sequence, whose points spread more evenly than chance would.
+const vec2 R2 = vec2(0.7548777, 0.5698403);
+
 float even_lot(ivec2 grain)
 {
-    return unit_of(uint(grain.x) * 0xc13fa9a9u + uint(grain.y) * 0x91e10da5u);
+    const uvec2 STEPS = uvec2(R2 * 16777216.0) << 8;
+    return unit_of(uint(grain.x) * STEPS.x + uint(grain.y) * STEPS.y);
 }
 
 // Sums are 16 bits wide. The rare add that carries out of one is recorded, so that no sum is ever lost.
@@ -69,8 +72,10 @@ struct Landing {
 Landing fly(ivec2 place)
 {
     ivec2 pixel = visible_corner + min(place, visible_size - 1);
-    vec2 home = vec2(pixel) + (vec2(gl_WorkGroupID.yz) + 0.5) / float(subpixels);
-    ivec2 grain = ivec2(floor((home - grain_origin) * grains_per_pixel));
+    int copy = int(gl_WorkGroupID.y);
+    vec2 home = vec2(pixel) + fract(0.5 + float(copy) * R2);
+    ivec2 grain = ivec2(floor((vec2(pixel) + 0.5 - grain_origin) * grains_per_pixel));
+    grain.y += copy * grains_per_copy;
     uint particle = hash_cell(grain, seed);
 
     Departure departure = departure_at(pixel);

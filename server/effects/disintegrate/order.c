@@ -140,12 +140,12 @@ VECTORISED static void pack_row(const struct row *row, const struct fields *fiel
 }
 
 /* Keys are compared as fixed-point numbers, because a search over floats does not vectorise. */
-VECTORISED static void extend_range(const struct row *row, struct span *range)
+VECTORISED static void extend_range(const struct row *row, int least_alpha, struct span *range)
 {
     enum { ONE = 1 << 20, NONE = 1 << 30 };
     const struct site *site = row->site;
     const uint8_t *pixels = image_at(site->stage->source, site->visible.x, site->visible.y + row->y);
-    int least = NONE, most = -NONE, least_alpha = site->least_alpha;
+    int least = NONE, most = -NONE;
     for (int x = 0; x < row->width; x++) {
         int key = (int)(row->keys[x] * ONE), hidden = pixels[4 * x + 3] < least_alpha ? NONE : 0;
         least = LESSER(least, key + hidden);
@@ -153,6 +153,13 @@ VECTORISED static void extend_range(const struct row *row, struct span *range)
     }
     range->least = fminf(range->least, (float)least / ONE);
     range->most = fmaxf(range->most, (float)most / ONE);
+}
+
+/* An animated source goes by its first frame, unless that shows too little to stand for the rest. */
+static struct span range_to_stretch(struct span shown, struct span whole)
+{
+    const float LEAST_SHARE = 0.2F;
+    return shown.most - shown.least < LEAST_SHARE * (whole.most - whole.least) ? whole : shown;
 }
 
 VECTORISED static void stretch(struct span range, int count, float *keys)
@@ -206,16 +213,18 @@ bool order_bake(struct arena *arena, const struct site *site, float crumbs, stru
     row.spare = ARENA_ARRAY(arena, float, width);
     for (int x = 0; x < width; x++)
         row.reach[x] = 1;
-    struct span range = { INFINITY, -INFINITY };
+    struct span shown = { INFINITY, -INFINITY }, whole = shown;
     for (; row.y < site->visible.height; row.y++) {
         size_t offset = (size_t)row.y * (size_t)width;
         row.keys = map->keys + offset;
         plain_row(&row);
         roughen_row(&row, &fields, crumbs);
-        extend_range(&row, &range);
+        extend_range(&row, 1, &shown);
+        if (site->stage->source_is_animated)
+            extend_range(&row, 0, &whole);
         pack_row(&row, &fields, map->words + offset);
     }
-    stretch(range, count, map->keys);
+    stretch(site->stage->source_is_animated ? range_to_stretch(shown, whole) : shown, count, map->keys);
     if (site->params->pace > 0) {
         float curve[PACE_BINS + 1] = { 0 };
         count_shares(site, map->keys, curve);

@@ -28,16 +28,17 @@ static size_t layer_end(const struct powder_layer *layer)
 }
 
 /* A thumbnail has too few pixels to make a smooth cloud, so each gives several particles. */
-static int subpixels_for(const struct scene *scene)
+static int copies_for(const struct scene *scene)
 {
-    enum { PARTICLE_BUDGET = 150000, MOST_SUBPIXELS = 6 };
+    enum { PARTICLE_BUDGET = 125000, MOST_COPIES = 32 };
     const struct schedule *schedule = &scene->schedule;
     float pixels = 1;
     for (int i = 0; i < schedule->columns * schedule->rows; i++)
         if (schedule->tiles[i].first <= schedule->tiles[i].last)
             pixels += schedule->tile_side * schedule->tile_side;
-    float subpixels = fminf(sqrtf(PARTICLE_BUDGET / pixels), SPECKS_PER_HEIGHT / scene->site.unit);
-    return schedule->stride > 1 ? 1 : (int)CLAMP(subpixels, 1, MOST_SUBPIXELS);
+    float copies = fminf(PARTICLE_BUDGET / pixels, powf(SPECKS_PER_HEIGHT / scene->site.unit, 2));
+
+    return schedule->stride > 1 ? 1 : (int)CLAMP(copies, 1, MOST_COPIES);
 }
 
 /* Specks that are larger than the look asks for are fainter, and the haze makes up for it. */
@@ -45,7 +46,7 @@ static void set_strengths(struct powder *powder, const struct scene *scene)
 {
     const float FAINTEST = 0.4F;
     const struct disintegrate *params = scene->site.params;
-    float per_side = (float)powder->subpixels / scene->schedule.stride;
+    float per_side = sqrtf(powder->copies) / scene->schedule.stride;
     float fineness = CLAMP(scene->site.unit * per_side / SPECKS_PER_HEIGHT, FAINTEST, 1);
     float speck_strength = 1 - params->haze * (1 - fineness);
     float haze_strength = params->density * (1 + (1 - params->haze) * (1 - fineness));
@@ -75,28 +76,31 @@ static void clear_buffer(GLuint buffer, size_t size)
     unmap_buffer(buffer);
 }
 
+/* A cell gathers enough particles to be smooth, and few enough that its sums seldom carry. */
+static int haze_cell_side(const struct scene *scene, int copies)
+{
+    enum { ENOUGH_COPIES = 4, LEAST_SIDE = 2, MOST_SIDE = 8 }; /* sides in particles */
+    int stride = scene->schedule.stride;
+    int side = (int)lroundf(scene->site.unit / HAZE_CELLS_PER_HEIGHT / stride);
+    return copies >= ENOUGH_COPIES ? 1 : stride * CLAMP(side, LEAST_SIDE, MOST_SIDE);
+}
+
 struct powder powder_new(const struct scene *scene)
 {
-    enum {
-        MOST_HAZE_PARTICLES = 8 /* along a cell's side */,
-        ADDS_PER_CARRY = 64 /* at least, over 4 sums */
-    };
+    enum { ADDS_PER_CARRY = 64 }; /* each of four sums takes at least 256 adds to fill */
     const struct stage *stage = scene->site.stage;
     const struct schedule *schedule = &scene->schedule;
-    struct powder powder = { .subpixels = subpixels_for(scene) };
-    int haze_particles = (int)lroundf(scene->site.unit / HAZE_CELLS_PER_HEIGHT / schedule->stride);
-    int haze_side =
-        powder.subpixels > 1 ? 1 : schedule->stride * CLAMP(haze_particles, 2, MOST_HAZE_PARTICLES);
+    struct powder powder = { .copies = copies_for(scene) };
     powder.specks = layer_new(stage, schedule->stride, 0, GL_NEAREST);
-    powder.haze = layer_new(stage, haze_side, 1, GL_LINEAR);
+    powder.haze = layer_new(stage, haze_cell_side(scene, powder.copies), 1, GL_LINEAR);
     size_t spare_row = (size_t)powder.haze.image.width + 1;
     powder.haze.first_cell = layer_end(&powder.specks) + spare_row;
     powder.cell_count = layer_end(&powder.haze) + spare_row;
     set_strengths(&powder, scene);
 
     size_t tile_count = (size_t)schedule->columns * (size_t)schedule->rows;
-    size_t tile_side = (size_t)SCHEDULE_TILE_PARTICLES * (size_t)powder.subpixels;
-    powder.most_carries = tile_count * tile_side * tile_side / ADDS_PER_CARRY;
+    powder.most_carries = tile_count * SCHEDULE_TILE_PARTICLES * SCHEDULE_TILE_PARTICLES *
+                          (size_t)powder.copies / ADDS_PER_CARRY;
     powder.busy_tiles = ARENA_ARRAY(stage->arena, uint32_t, tile_count);
     powder.sums =
         gl_buffer_new(stage->arena, GL_SHADER_STORAGE_BUFFER, sizeof(struct sum) * powder.cell_count, NULL);
@@ -130,13 +134,14 @@ static void set_grid(const char *name, const struct powder_layer *layer)
 }
 
 /* The pixels of one square share their random numbers; in powder each particle has its own. */
-static void set_grains(const struct powder *powder, const struct scene *scene)
+static void set_grains(const struct scene *scene)
 {
     const struct site *site = &scene->site;
-    float pitch = (float)scene->schedule.stride / powder->subpixels;
+    float pitch = scene->schedule.stride;
     bool squares = site->params->shape == SHAPE_SQUARE;
     struct xy origin = squares ? site->grain_origin : (struct xy){ site->visible.x, site->visible.y };
     struct xy size = squares ? site->grain_size : (struct xy){ pitch, pitch };
+    gl_set_int("grains_per_copy", squares ? 0 : site->visible.height);
     gl_set_vec2("grain_origin", origin.x, origin.y);
     gl_set_vec2("grains_per_pixel", 1 / size.x, 1 / size.y);
 }
@@ -154,15 +159,15 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
 
     gl_use_compute(site->stage->gl, "disintegrate/splat.comp");
     flight_set_uniforms(scene, RAMP_FLIGHT, progress);
-    set_grains(powder, scene);
+    set_grains(scene);
     gl_set_ivec2("visible_size", site->visible.width, site->visible.height);
     gl_set_int("stride", scene->schedule.stride);
-    gl_set_int("subpixels", powder->subpixels);
+
     gl_set_float("wisps", site->params->wisps);
     gl_set_float("haze", site->params->haze);
     set_grid("speck_grid", &powder->specks);
     set_grid("haze_grid", &powder->haze);
-    glDispatchCompute((GLuint)tile_count, (GLuint)powder->subpixels, (GLuint)powder->subpixels);
+    glDispatchCompute((GLuint)tile_count, (GLuint)powder->copies, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 

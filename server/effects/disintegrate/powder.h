@@ -14,7 +14,7 @@ struct powder_layer {
 };
 
 struct powder {
-    int subpixels; /* particles along a pixel's side, on a small canvas */
+    int copies; /* particles from each pixel */
     struct powder_layer specks, haze;
     size_t cell_count, most_carries;
     GLuint sums, carries, tiles;

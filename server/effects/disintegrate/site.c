@@ -55,7 +55,7 @@ static struct xy find_center(const struct site *site)
     struct xy share = site->params->center;
     if (isnan(share.x)) {
         struct moments moments = { 0 };
-        for (int y = 0; y < site->visible.height ; y++)
+        for (int y = 0; y < site->visible.height; y++)
             weigh_row(site, site->visible.y + y, &moments);
         if (moments.mass > 0)
             return (struct xy){ moments.x / moments.mass, moments.y / moments.mass };
