@@ -12,16 +12,16 @@ const struct schema *const curve_schemas[] = {
     NULL,
 };
 
-double curve_rough_length(const struct variant *curve)
+struct curve_size curve_measure(const struct variant *curve)
 {
     struct buffer outline = { 0 };
     curve_type_of(curve)->outline(curve->fields, &outline);
     const struct cubic *cubics = (const struct cubic *)outline.data;
-    double length = 0;
-    for (size_t i = 0; i < outline.size / sizeof *cubics; i++)
-        length += cubic_is_point(&cubics[i]) ? 0 : cubic_length(&cubics[i], 0, 1);
+    struct curve_size size = { .pieces = (int)(outline.size / sizeof *cubics) };
+    for (int i = 0; i < size.pieces; i++)
+        size.length += cubic_is_point(&cubics[i]) ? 0 : cubic_length(&cubics[i], 0, 1);
     buffer_free(&outline);
-    return length;
+    return size;
 }
 
 double curve_most_over_time(double (*measure)(const void *fields), const void *fields,

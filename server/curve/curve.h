@@ -63,8 +63,13 @@ static inline vec3s vector_of(struct xyz point)
     return (vec3s){ { point.x, point.y, point.z } };
 }
 
-/* Within a few percent, and quick. Exactly 0 for a curve that has no length. */
-double curve_rough_length(const struct variant *curve);
+struct curve_size {
+    double length; /* within a few percent; exactly 0 for a curve that has none */
+    int pieces;
+};
+
+/* Much quicker than tracing. */
+struct curve_size curve_measure(const struct variant *curve);
 
 /* The most that `measure` gives at a few moments of an animation. Leaves the keyframes at progress 0. */
 double curve_most_over_time(double (*measure)(const void *fields), const void *fields,

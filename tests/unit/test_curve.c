@@ -120,7 +120,8 @@ static void each_subpath_with_length_is_a_strand(void **state)
     assert_float_equal(spine.strands[1].start, 12, 1e-5);
     assert_float_equal(strand_at(&spine.strands[1], 2).position.y, -9, 1e-5);
     assert_true(
-        curve_rough_length(&(struct variant){ &path_curve.schema, &(struct svg_path){ "M9 9l0 0z" } }) == 0);
+        curve_measure(&(struct variant){ &path_curve.schema, &(struct svg_path){ "M9 9l0 0z" } }).length ==
+        0);
 }
 
 int main(void)

@@ -239,7 +239,8 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
     backdrop_paint(&state->backdrop, &state->scene, &view, progress);
     view.focal *= state->oversampling;
     view.origin = glms_vec2_scale(view.origin, state->oversampling);
-    skin_build(&state->skin, &state->scene, &view, state->occlusion, stage->source, progress);
+    skin_build(&state->skin,
+               &(struct shot){ &state->scene, &view, state->occlusion, stage->source, progress });
 
     gl_target_bind(&state->drawing);
     glClearColor(0, 0, 0, 0);

@@ -96,36 +96,48 @@ static const struct param hose_params[] = {
       .help = "More hoses in the same scene. They share its motion and camera." },
 };
 
-static double measure_curve(const void *curve)
+static double length_of(const void *curve)
 {
-    return curve_rough_length(curve);
+    return curve_measure(curve).length;
 }
 
-/* Adds the hose's even segments to the running count. */
-static bool check_hose(const struct hose *hose, struct keyframes *keyframes, double *segments,
+/* Of the hoses checked so far. */
+struct totals {
+    double even_segments;
+    int pieces;
+};
+
+static bool check_hose(const struct hose *hose, struct keyframes *keyframes, struct totals *totals,
                        struct error *error)
 {
-    double length = hose->curve.schema->keyframed
-                        ? curve_most_over_time(measure_curve, &hose->curve, keyframes)
-                        : curve_rough_length(&hose->curve);
-    if (length == 0)
+    struct curve_size size = curve_measure(&hose->curve);
+    if (hose->curve.schema->keyframed && keyframes->tracks)
+        size.length = curve_most_over_time(length_of, &hose->curve, keyframes);
+    totals->pieces += size.pieces;
+    totals->even_segments += isnan(hose->segment_length) ? 0 : size.length / hose->segment_length;
+    if (size.length == 0)
         return error_at(error, ERROR_INVALID_VALUE, "/curve",
                         "The %s curve has no length: all of it lies at one point.", hose->curve.schema->name);
-    *segments += isnan(hose->segment_length) ? 0 : length / hose->segment_length;
-    if (*segments > MOST_EVEN_SEGMENTS)
+    if (totals->pieces > MOST_PIECES)
+        return error_at(
+            error, ERROR_INVALID_VALUE, "/curve",
+            "This curve brings the scene to %d pieces; the most is %d. A path command is one piece, "
+            "an arc up to 8, and a turn or wave 32.",
+            totals->pieces, MOST_PIECES);
+    if (totals->even_segments > MOST_EVEN_SEGMENTS)
         return error_at(
             error, ERROR_INVALID_VALUE, "/segment_length",
             "A segment_length of %g on a curve about %.4g long brings the scene to %.0f segments; "
             "the most is %d.",
-            hose->segment_length, length, *segments, MOST_EVEN_SEGMENTS);
+            hose->segment_length, size.length, totals->even_segments, MOST_EVEN_SEGMENTS);
     return true;
 }
 
 static bool check(const void *params, struct keyframes *keyframes, struct error *error)
 {
-    double segments = 0;
+    struct totals totals = { 0 };
     for (int i = 0; i < hose_count(params); i++) {
-        if (check_hose(hose_at(params, i), keyframes, &segments, error))
+        if (check_hose(hose_at(params, i), keyframes, &totals, error))
             continue;
         char place[32];
         snprintf(place, sizeof place, "/others/%d", i - 1);
@@ -135,11 +147,15 @@ static bool check(const void *params, struct keyframes *keyframes, struct error 
     return true;
 }
 
-#define WARM_UP_HOSE(material) "{\"curve\": \"sine\", \"material\": \"" material "\", \"texture_wraps\": 0}"
-
+/* The first hose carries the source, and the others reach the program of each material. */
 static const char *const warm_ups[] = {
-    "{\"type\": \"hose\", \"curve\": \"sine\", \"motion\": \"none\", \"others\": [" WARM_UP_HOSE("plastic") "," WARM_UP_HOSE(
-        "chrome") "," WARM_UP_HOSE("rubber") "," WARM_UP_HOSE("braid") "," WARM_UP_HOSE("stripes") "," WARM_UP_HOSE("neon") "]}",
+    "{\"type\": \"hose\", \"motion\": \"none\", \"others\": ["
+    "{\"material\": \"plastic\", \"texture_wraps\": 0, \"position\": [3, 0]},"
+    "{\"material\": \"chrome\", \"texture_wraps\": 0, \"position\": [6, 0]},"
+    "{\"material\": \"rubber\", \"texture_wraps\": 0, \"position\": [0, 3]},"
+    "{\"material\": \"braid\", \"texture_wraps\": 0, \"position\": [3, 3]},"
+    "{\"material\": \"stripes\", \"texture_wraps\": 0, \"position\": [6, 3]},"
+    "{\"material\": \"neon\", \"texture_wraps\": 0, \"position\": [0, 6]}]}",
     NULL,
 };
 

@@ -15,8 +15,7 @@ struct look {
 
 struct look look_of(const struct scene *scene, const struct scene_hose *hose, float progress);
 
-/* The colour at a share of the hose's length, kept from dimming between two hues. shaders/hose/tube.vert does
- * the same. */
+/* The colour at a share of the hose's length, kept from dimming between two hues. */
 vec3s look_color_at(const struct look *look, float share);
 
 /* The length of one repeat of the pattern, in tube radii. `texture` is the source, or NULL. */

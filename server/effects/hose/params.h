@@ -28,8 +28,8 @@ enum hose_preset {
 
 enum { MOST_OTHER_HOSES = 15, MOST_HOSES = MOST_OTHER_HOSES + 1, MOST_SIDES = 64 };
 
-/* Of all the hoses that give a `segment_length`, together. */
-enum { MOST_EVEN_SEGMENTS = 30000 };
+/* In a whole scene: cubic pieces of its curves, and segments of the hoses that give a `segment_length`. */
+enum { MOST_PIECES = 80000, MOST_EVEN_SEGMENTS = 30000 };
 
 struct hose {
     struct variant curve;

@@ -14,7 +14,7 @@ static const float SLENDER_RADII = 500;
 static const float LONGEST_SEGMENT_RADII = 2, LONGEST_SEGMENT_PIXELS = 12;
 
 /* Detail is given up to stay within this many vertices in the scene. */
-enum { MOST_VERTICES = 1000000, MOST_COARSENINGS = 6, LEAST_SIDES = 4, LEAST_EXPORTED_SIDES = 16 };
+enum { MOST_VERTICES = 600000, MOST_COARSENINGS = 6, LEAST_SIDES = 4, LEAST_EXPORTED_SIDES = 16 };
 enum { RINGS_PER_RIB = 6 };
 
 /* A growing strand reaches its full radius when it is this many radii long. */

@@ -1,0 +1,175 @@
+#include "effects/hose/hoop.h"
+
+#include <math.h>
+
+/* Pixels. A fin adds half a pixel of cover, which the core gives up while it has any. */
+static const float FIN_SHARE = 0.5f, THINNEST_CORE = 0.08f;
+
+/* The least rotation that takes `to_eye` to the z axis. */
+static vec3s toward_eye(vec3s vector, vec3s to_eye)
+{
+    float facing = glms_vec3_dot(vector, to_eye), shift = (facing + vector.z) / (1 + to_eye.z);
+    return (vec3s){ { vector.x - to_eye.x * shift, vector.y - to_eye.y * shift, facing } };
+}
+
+/*
+ * Turns a round tube's columns, by half a side at most, until two lie on its silhouettes. The outline is then
+ * exact with few sides.
+ */
+static float aligned_phase(const struct sighting *sighting, const struct hoop *hoop, float phase_before)
+{
+    if (sighting->hose->params->sides)
+        return 0;
+    vec3s binormal = glms_vec3_cross(hoop->at.tangent, hoop->at.normal);
+    float edge = atan2f(glms_vec3_dot(hoop->to_eye, hoop->at.normal), -glms_vec3_dot(hoop->to_eye, binormal));
+    float steps = (edge / (2 * GLM_PIf) - phase_before) * sighting->hose->sides;
+    return phase_before + (steps - rintf(steps)) / sighting->hose->sides;
+}
+
+/* Radians per curve unit, round the tube or over a bevel, whichever is faster. */
+static float curvature_at(const struct sighting *sighting, int index)
+{
+    const struct ring *ring = &sighting->rings[index];
+    float curvature = fabsf(ring->outward) / sighting->radius;
+    for (int i = GREATER(index, 1); i <= index + 1 && i < sighting->ring_count; i++) {
+        const struct ring *to = &sighting->rings[i], *from = to - 1;
+        if (to->joint != JOINT_SMOOTH || (to->outward == from->outward && to->forward == from->forward))
+            continue;
+        float run = hypotf(glms_vec3_distance(from->at.position, to->at.position), to->radius - from->radius);
+        curvature = fmaxf(curvature, hypotf(to->outward - from->outward, to->forward - from->forward) / run);
+    }
+    return curvature;
+}
+
+/* The wall of a ribbed tube is drawn at the depth of its valleys, and fins show the crests. */
+static bool lies_in_valley(const struct sighting *sighting, int index)
+{
+    const struct ring *ring = &sighting->rings[index];
+    bool wall_before = index > 0 && ring->joint == JOINT_CREASE && ring[-1].part == PART_WALL;
+    bool wall_after =
+        index + 1 < sighting->ring_count && ring[1].joint == JOINT_CREASE && ring[1].part == PART_WALL;
+    return sighting->ribbed && (ring->part == PART_WALL || wall_before || wall_after);
+}
+
+static vec3s color_of(const struct sighting *sighting, const struct ring *ring, const struct strand *strand)
+{
+    if (ring->part == PART_SLEEVE || ring->part == PART_STEEL)
+        return ring->part == PART_SLEEVE ? sighting->look.sleeve_color : STEEL_COLOR;
+    return look_color_at(&sighting->look, (strand->start + ring->at.distance) / sighting->hose->spine.length);
+}
+
+static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int index, float pixels_per_unit)
+{
+    const float bore_falloff = 1.3f, most_blur = 1;
+    const struct ring *ring = hoop->ring;
+    const struct strand *strand = &sighting->hose->spine.strands[sighting->strand_index];
+    occlusion_girdle(sighting->occlusion, sighting->hose_index, sighting->strand_index,
+                     ring->at.distance / strand->length, &hoop->girdle);
+    if (ring->outward < 1)
+        girdle_even_out(&hoop->girdle, ring->outward < 0 ? 1 : ring->forward * ring->forward);
+    vec3s color = glms_vec3_adds(glms_vec3_scale(color_of(sighting, ring, strand), UINT8_MAX), 0.5f);
+    float radius = sighting->radius * pixels_per_unit;
+    hoop->shared = (struct skin_vertex){
+        .cover = LESSER(2 * radius, 1),
+        .blur = fminf(curvature_at(sighting, index) / pixels_per_unit, most_blur),
+        .light = ring->depth > 0 ? expf(-bore_falloff * ring->depth) : 1,
+        .direction = toward_eye(hoop->at.tangent, hoop->to_eye),
+        .color = { color.r, color.g, color.b },
+        .pattern.y = ring->along * sighting->repeats - sighting->look.travel,
+        .on_wall = ring->part == PART_WALL,
+        .rib_cover = sighting->ribbed && ring->part == PART_WALL ? TUBE_RIB_DEPTH * radius : 0,
+    };
+}
+
+void hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before)
+{
+    const struct view *view = sighting->view;
+    hoop->ring = &sighting->rings[ring_index];
+    hoop->at = view_node(view, &sighting->to_view, hoop->ring->at);
+    hoop->to_eye = view_to_eye(hoop->at.position);
+    hoop->phase = aligned_phase(sighting, hoop, phase_before);
+    float pixels_per_unit = view_magnification(view, hoop->at.position) * view->scale;
+    light_hoop(sighting, hoop, ring_index, pixels_per_unit);
+
+    float full = sighting->radius * pixels_per_unit;
+    float core = full * (lies_in_valley(sighting, ring_index) ? 1 - TUBE_RIB_DEPTH : 1) - FIN_SHARE;
+    float radius = hoop->ring->radius * view->scale * fminf(GREATER(core, THINNEST_CORE) / full, 1);
+    struct node turned = hoop->at;
+    turned.normal = ring_radial(&hoop->at, cosf(2 * GLM_PIf * hoop->phase), sinf(2 * GLM_PIf * hoop->phase));
+    for (int i = 0; i <= sighting->hose->sides; i++) {
+        hoop->radials[i] = ring_radial(&turned, sighting->circle[i].x, sighting->circle[i].y);
+        hoop->places[i] = vector_advance(hoop->at.position, hoop->radials[i], radius);
+        hoop->pixels[i] = view_project(view, hoop->places[i]);
+    }
+}
+
+/* The normal of the crests where they lie over this place of the narrower core. */
+static vec3s narrowed(vec3s normal, float share)
+{
+    float aside = share * share * (1 - normal.z * normal.z);
+    return (vec3s){ { share * normal.x, share * normal.y, sqrtf(1 - aside) } };
+}
+
+/* A seal is a disc cut from the pattern, half a turn across. */
+static vec2s pattern_on_seal(const struct sighting *sighting, const struct ring *ring, float turns)
+{
+    float reach = ring->radius * GLM_PI_2f, angle = 2 * GLM_PIf * turns;
+    return (vec2s){ { 0.5f - reach * sinf(angle) / (2 * GLM_PIf * sighting->radius),
+                      0.5f + reach * cosf(angle) * ring->forward * sighting->repeats } };
+}
+
+struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoop *hoop, int column)
+{
+    struct skin_vertex vertex = hoop->shared;
+    vec3s normal = glms_vec3_scale(hoop->radials[column], hoop->ring->outward);
+    vertex.pixel = hoop->pixels[column];
+    vertex.nearness = 1 / (EYE_DISTANCE - hoop->places[column].z);
+    vertex.normal = toward_eye(vector_advance(normal, hoop->at.tangent, hoop->ring->forward), hoop->to_eye);
+    if (vertex.rib_cover > 0)
+        vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
+    vertex.pattern.x = hoop->phase + (float)column / sighting->hose->sides;
+    vertex.exposure = girdle_at(&hoop->girdle, vertex.pattern.x);
+    if (hoop->ring->part == PART_SEAL)
+        vertex.pattern = pattern_on_seal(sighting, hoop->ring, vertex.pattern.x);
+    return vertex;
+}
+
+/* A closed strand holds a whole number of repeats. */
+static float repeats_per_unit(const struct strand *strand, float pattern_length)
+{
+    return strand->closed ? fmaxf(roundf(strand->length / pattern_length), 1) / strand->length
+                          : 1 / pattern_length;
+}
+
+struct sighting sighting_of(const struct shot *shot, int hose_index)
+{
+    const struct scene_hose *hose = &shot->scene->hoses[hose_index];
+    struct sighting sighting = {
+        .view = shot->view,
+        .occlusion = shot->occlusion,
+        .hose = hose,
+        .hose_index = hose_index,
+        .look = look_of(shot->scene, hose, shot->progress),
+        .to_view = glms_mat4_mul(shot->view->from_world, hose->placement),
+        .ribbed = hose->params->material == MATERIAL_RUBBER && !look_is_textured(hose->params, shot->texture),
+        .pattern_length = hose->thickest * look_pattern_length(hose->params, shot->texture),
+    };
+    for (int i = 0; i <= hose->sides; i++) {
+        float angle = 2 * GLM_PIf * (i % hose->sides) / hose->sides;
+        sighting.circle[i] = (vec2s){ { cosf(angle), sinf(angle) } };
+    }
+    return sighting;
+}
+
+void sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
+                          struct buffer *rings)
+{
+    const struct strand *strand = &sighting->hose->spine.strands[index];
+    rings->size = 0;
+    scene_add_rings(scene, sighting->hose, strand, rings);
+    sighting->strand_index = index;
+    sighting->radius = scene_growth(scene, sighting->hose, strand).radius;
+    sighting->repeats = repeats_per_unit(strand, sighting->pattern_length);
+    sighting->rings = (const struct ring *)rings->data;
+    sighting->ring_count = (int)(rings->size / sizeof(struct ring));
+}
