@@ -12,17 +12,17 @@ enum { PAGE_BYTES = 4096 };
 /* Each blob is one of the process's mappings, of which Linux allows 65,530. */
 enum { MOST_ENTRIES = 20000 };
 
-struct entry {
+struct cached {
     struct digest key; /* first, so that the tree compares entries as keys */
     struct blob *blob;
-    TAILQ_ENTRY(entry) by_use;
+    TAILQ_ENTRY(cached) by_use;
     uint8_t note[];
 };
 
 struct lru {
     pthread_mutex_t lock;
     void *tree;
-    TAILQ_HEAD(, entry) by_use; /* oldest first */
+    TAILQ_HEAD(, cached) by_use; /* oldest first */
     size_t most_bytes, note_size;
     struct lru_usage usage;
 };
@@ -34,17 +34,17 @@ static int compare_keys(const void *a, const void *b)
 
 static size_t cost_of(const struct lru *lru, const struct blob *blob)
 {
-    return (blob_bytes(blob).size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES + sizeof(struct entry) +
+    return (blob_bytes(blob).size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES + sizeof(struct cached) +
            lru->note_size;
 }
 
-static struct entry *find(const struct lru *lru, const struct digest *key)
+static struct cached *find(const struct lru *lru, const struct digest *key)
 {
-    struct entry *const *node = tfind(key, &lru->tree, compare_keys);
+    struct cached *const *node = tfind(key, &lru->tree, compare_keys);
     return node ? *node : NULL;
 }
 
-static void forget(struct lru *lru, struct entry *entry)
+static void forget(struct lru *lru, struct cached *entry)
 {
     tdelete(entry, &lru->tree, compare_keys);
     TAILQ_REMOVE(&lru->by_use, entry, by_use);
@@ -56,7 +56,7 @@ static void forget(struct lru *lru, struct entry *entry)
 
 static void shrink(struct lru *lru, size_t most_bytes)
 {
-    for (struct entry *entry = TAILQ_FIRST(&lru->by_use), *next;
+    for (struct cached *entry = TAILQ_FIRST(&lru->by_use), *next;
          entry && (lru->usage.bytes > most_bytes || lru->usage.entries >= MOST_ENTRIES); entry = next) {
         next = TAILQ_NEXT(entry, by_use);
         forget(lru, entry);
@@ -81,7 +81,7 @@ struct lru *lru_new(struct arena *arena, size_t most_bytes, size_t note_size)
 struct blob *lru_get(struct lru *lru, const struct digest *key, void *note)
 {
     pthread_mutex_lock(&lru->lock);
-    struct entry *entry = find(lru, key);
+    struct cached *entry = find(lru, key);
     struct blob *blob = entry ? blob_retain(entry->blob) : NULL;
     if (entry) {
         TAILQ_REMOVE(&lru->by_use, entry, by_use);
@@ -96,7 +96,7 @@ void lru_put(struct lru *lru, const struct digest *key, struct blob *blob, const
 {
     size_t cost = cost_of(lru, blob);
     pthread_mutex_lock(&lru->lock);
-    struct entry *entry = find(lru, key);
+    struct cached *entry = find(lru, key);
     if (entry)
         forget(lru, entry);
     if (cost <= lru->most_bytes) {

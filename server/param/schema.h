@@ -74,6 +74,7 @@ enum param_kind {
     PARAM_INT,
     PARAM_FLOAT,
     PARAM_DOUBLE,
+    PARAM_SIZE,   /* size_t bytes, written as a number or with a unit ("32MiB"); for settings */
     PARAM_CHOICE, /* an enum without negative values */
     PARAM_TEXT,   /* const char *; RANGE is its length in bytes */
     PARAM_COLOR,
@@ -141,7 +142,7 @@ struct schema {
     const char *: PARAM_TEXT, struct color: PARAM_COLOR, struct xy: PARAM_XY, struct xyz: PARAM_XYZ, \
     struct span: PARAM_SPAN, struct pair: PARAM_PAIR, struct picture_ref: PARAM_PICTURE, \
     struct backdrop: PARAM_BACKDROP, struct list: PARAM_LIST, struct variant: PARAM_VARIANT, \
-    default: PARAM_OBJECT)
+    size_t: PARAM_SIZE, default: PARAM_OBJECT)
 /* clang-format on */
 
 #define FIELD(type, member) NAMED_FIELD(#member, type, member)

@@ -35,6 +35,7 @@ static cJSON *refuse_numbers(struct binder *binder, const struct slot *slot, con
         [PARAM_INT] = "a whole number",
         [PARAM_FLOAT] = "a number",
         [PARAM_DOUBLE] = "a number",
+        [PARAM_SIZE] = "a number of bytes, or a size such as 32MiB,",
         [PARAM_XY] = "[x, y], each",
         [PARAM_XYZ] = "[x, y, z] or [x, y], each",
         [PARAM_SPAN] = "a number or [least, most] in that order, each",
@@ -57,6 +58,25 @@ static cJSON *bind_scalar(struct binder *binder, const struct slot *slot, const 
     else
         *(double *)slot->field = number;
     return cJSON_CreateNumber(number);
+}
+
+static cJSON *bind_size(struct binder *binder, const struct slot *slot, const cJSON *json)
+{
+    static const struct {
+        const char *name;
+        double bytes;
+    } units[] = { { "", 1 },         { "B", 1 },    { "KB", 1e3 },     { "KiB", 0x1p10 }, { "MB", 1e6 },
+                  { "MiB", 0x1p20 }, { "GB", 1e9 }, { "GiB", 0x1p30 }, { "TB", 1e12 },    { "TiB", 0x1p40 } };
+    const char *text = value_text(json) ? value_text(json) : json_print(binder->arena, json);
+    char *unit;
+    double number = strtod(text, &unit), bytes = NAN;
+    for (int i = 0; unit != text && i < COUNT_OF(units); i++)
+        if (strcasecmp(unit + (*unit == ' '), units[i].name) == 0)
+            bytes = floor(number * units[i].bytes);
+    if (!(bytes >= slot->row->least && bytes <= slot->row->most))
+        return refuse_numbers(binder, slot, json);
+    *(size_t *)slot->field = (size_t)bytes;
+    return cJSON_CreateNumber(bytes);
 }
 
 /* Any kind that is one to three floats. */
@@ -259,6 +279,8 @@ cJSON *value_bind(struct binder *binder, const struct slot *slot, const cJSON *j
     case PARAM_INT:
     case PARAM_DOUBLE:
         return bind_scalar(binder, slot, json);
+    case PARAM_SIZE:
+        return bind_size(binder, slot, json);
     case PARAM_TEXT:
         return bind_text(binder, slot, json);
     case PARAM_CHOICE:
