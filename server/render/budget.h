@@ -1,12 +1,13 @@
 /* Fitting a result into `max_bytes`. */
 #pragma once
 
-#include "render/take.h"
+#include "render/budget_forecast.h"
 
 /* What earlier passes found out. Plain data that travels from step to step; zero before the first plan. */
 struct attempt {
     int passes_done;
-    size_t last_size; /* bytes */
+    int step; /* of the ladder, for the pass under way */
+    struct forecast forecast;
 };
 
 /* Opens and plans the take for the next pass, noting in it what was traded. The caller frees it. */

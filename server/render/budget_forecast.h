@@ -1,0 +1,26 @@
+/* Predicts the size at any step of a ladder from the sizes seen at a few. */
+#pragma once
+
+#include "render/budget_ladder.h"
+
+enum { MOST_PASSES = 3, MOST_PROBES = 5 /* before each pass */ };
+
+struct sighting {
+    int step;
+    double bytes;
+    double doubt; /* the true size may be this many times less; 1 when it is exact */
+};
+
+/* Plain data; zero at first. */
+struct forecast {
+    int count;
+    struct sighting sightings[MOST_PASSES * (MOST_PROBES + 1)]; /* in the order of their steps */
+};
+
+/* An exact sighting also corrects the estimates, which tend to be wrong alike. */
+void forecast_add(struct forecast *forecast, const struct ladder *ladder, struct sighting sighting);
+
+/* These two need at least one sighting. */
+double forecast_bytes(const struct forecast *forecast, const struct ladder *ladder, int step);
+const struct sighting *forecast_nearest(const struct forecast *forecast, const struct ladder *ladder,
+                                        int step);

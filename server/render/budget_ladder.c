@@ -1,0 +1,242 @@
+#include "render/budget_ladder.h"
+
+#include <math.h>
+
+enum {
+    STEPS_PER_RUNG = 32,
+    USUAL_QUALITY = 80,
+    ALL = 256, /* colours of a palette, or levels of alpha */
+    ANY_FPS = 120,
+    ENOUGH_FRAMES = 12, /* fewer no longer read as motion, so only the last rungs go below */
+    LEAST_SIDE = 32,
+    MODEST_SIDE =
+        256, /* a smaller canvas starts to shrink later, at the rung that would take this one there */
+};
+
+/* Bytes grow a little slower than area, because a smaller picture has more detail to a pixel. */
+static const double BYTES_PER_SIDE_POWER = 1.8;
+
+/* Steps between two rungs blend them. */
+struct rung {
+    double quality; /* for a request of USUAL_QUALITY or more, and in proportion for less */
+    double colors;  /* 0 for no palette */
+    double alpha_levels;
+    double cost; /* bytes for a frame of the same size, as a share of the first rung's; measured on dust */
+    double fps;  /* the most */
+    double side; /* as a share; ignored when the size is fixed */
+};
+
+/* Each table ends with a cost of 0. Rungs are in the order that hurts the look least. */
+/* clang-format off */
+static const struct rung gif_rungs[] = {
+    /* quality colors alpha cost  fps      side */
+    { 80,      ALL,   ALL,  1,    ANY_FPS, 1 },
+    { 80,      160,   ALL,  0.89, 25,      1 },
+    { 80,      128,   ALL,  0.84, 17,      1 },
+    { 80,      96,    ALL,  0.77, 12.5,    0.85 },
+    { 70,      64,    ALL,  0.68, 10,      0.6 },
+    { 70,      48,    ALL,  0.62, 8,       0.4 },
+    { 70,      32,    ALL,  0.54, 6,       0.25 },
+    { 60,      16,    ALL,  0.41, 5,       0.12 },
+    { 40,      8,     ALL,  0.3,  2,       0.01 },
+    { .cost = 0 },
+};
+
+/* A palette saves three quarters at a stroke, so a small excess is met without one. */
+static const struct rung png_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 80,      0,     32,   0.88, 25,      1 },
+    { 80,      0,     16,   0.84, 16,      1 },
+    { 80,      ALL,   32,   0.25, 25,      1 },
+    { 80,      ALL,   12,   0.23, 16,      1 },
+    { 80,      160,   8,    0.2,  12.5,    0.8 },
+    { 80,      112,   6,    0.175, 10,     0.6 },
+    { 70,      80,    5,    0.155, 8,      0.42 },
+    { 70,      48,    4,    0.13, 6,       0.25 },
+    { 60,      24,    3,    0.1,  5,       0.12 },
+    { 40,      8,     2,    0.06, 2,       0.01 },
+    { .cost = 0 },
+};
+
+static const struct rung webp_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 75,      0,     16,   0.48, 25,      1 },
+    { 60,      0,     8,    0.32, 17,      1 },
+    { 50,      0,     6,    0.26, 12.5,    0.85 },
+    { 40,      0,     5,    0.22, 10,      0.6 },
+    { 35,      0,     4,    0.19, 8,       0.35 },
+    { 25,      0,     3,    0.145, 6,      0.12 },
+    { 1,       0,     2,    0.06, 2,       0.01 },
+    { .cost = 0 },
+};
+
+static const struct rung video_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 50,      0,     ALL,  0.5,  25,      1 },
+    { 35,      0,     ALL,  0.31, 17,      0.85 },
+    { 20,      0,     ALL,  0.17, 12.5,    0.6 },
+    { 10,      0,     ALL,  0.105, 10,     0.3 },
+    { 1,       0,     ALL,  0.05, 6,       0.12 },
+    { 1,       0,     ALL,  0.05, 2,       0.01 },
+    { .cost = 0 },
+};
+
+static const struct rung jpeg_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 55,      0,     ALL,  0.63, ANY_FPS, 1 },
+    { 45,      0,     ALL,  0.55, ANY_FPS, 0.5 },
+    { 35,      0,     ALL,  0.47, ANY_FPS, 0.12 },
+    { 15,      0,     ALL,  0.27, ANY_FPS, 0.05 },
+    { 1,       0,     ALL,  0.08, ANY_FPS, 0.01 },
+    { .cost = 0 },
+};
+
+static const struct rung mesh_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { .cost = 0 },
+};
+/* clang-format on */
+
+static const struct rung *const format_rungs[FORMAT_COUNT] = {
+    [FORMAT_PNG] = png_rungs,    [FORMAT_JPEG] = jpeg_rungs, [FORMAT_APNG] = png_rungs,
+    [FORMAT_GIF] = gif_rungs,    [FORMAT_WEBP] = webp_rungs, [FORMAT_MP4] = video_rungs,
+    [FORMAT_WEBM] = video_rungs, [FORMAT_ZIP] = png_rungs,   [FORMAT_SHEET] = png_rungs,
+    [FORMAT_GLB] = mesh_rungs,
+};
+
+/* An animated source may bring more frames than the target takes. */
+static bool measure_timeline(struct ladder *ladder, struct error *error)
+{
+    const struct request *request = ladder->production->request;
+    struct arena *arena = arena_new();
+    struct timeline timeline = timeline_new(arena, request, ladder->production->source, 0);
+    ladder->seconds = timeline.starts[timeline.frame_count] - 2 * request->hold;
+    ladder->frame_count = LESSER(timeline.frame_count, target_most_frames(request->target));
+    if (ladder->frame_count < timeline.frame_count)
+        ladder->untouched.fps = ladder->frame_count / ladder->seconds;
+    bool allowed = target_check_length(request, &timeline, error);
+    arena_free(arena);
+    return allowed;
+}
+
+bool ladder_init(struct ladder *ladder, const struct production *production, struct error *error)
+{
+    const struct request *request = production->request;
+    const struct picture_info *followed =
+        production->effect->source_use == SOURCE_FITTED ? production->source : NULL;
+    *ladder =
+        (struct ladder){ production, format_rungs[request->format], .untouched = take_as_requested(request) };
+    for (const struct rung *rung = ladder->rungs + 1; rung->cost > 0; rung++)
+        ladder->last_step += STEPS_PER_RUNG;
+    ladder->untouched.size = target_size(request, followed);
+    ladder->canvas = layout_canvas(request, ladder->untouched.size, followed, production->still).canvas;
+    return measure_timeline(ladder, error);
+}
+
+static double blend(double from, double to, double share)
+{
+    return from == to ? to : from * pow(to / from, share);
+}
+
+static double quality_at(const struct ladder *ladder, const struct rung *rung)
+{
+    double asked = ladder->untouched.fidelity.quality;
+    return rung == ladder->rungs ? asked : fmax(rung->quality * fmin(asked / USUAL_QUALITY, 1), 1);
+}
+
+static struct rung rung_at(const struct ladder *ladder, int step)
+{
+    const struct rung *to = &ladder->rungs[(step + STEPS_PER_RUNG - 1) / STEPS_PER_RUNG];
+    /* Nothing lies between having a palette and having none. */
+    const struct rung *from = step % STEPS_PER_RUNG && (to[-1].colors > 0) == (to->colors > 0) ? to - 1 : to;
+    double share = (double)(step % STEPS_PER_RUNG) / STEPS_PER_RUNG;
+    double quality = quality_at(ladder, from);
+    /* ANY_FPS stands for the clip's own rate. */
+    double own_fps = fmax(ladder->frame_count / ladder->seconds, to->fps);
+    return (struct rung){
+        .quality = quality + (quality_at(ladder, to) - quality) * share,
+        .colors = blend(from->colors, to->colors, share),
+        .alpha_levels = blend(from->alpha_levels, to->alpha_levels, share),
+        .cost = blend(from->cost, to->cost, share),
+        .fps = blend(fmin(from->fps, own_fps), to->fps, share),
+        .side = blend(from->side, to->side, share),
+    };
+}
+
+/* A video rounds its holds to whole frames, which must not lengthen it past a target's limit. */
+static bool lengthens_video(const struct ladder *ladder, int frame_count)
+{
+    double held_frames = 2 * ladder->production->request->hold * frame_count / ladder->seconds;
+    return !ladder->production->encoder->frame && round(held_frames) > held_frames + 1e-6;
+}
+
+static int frame_count_at(const struct ladder *ladder, const struct rung *rung)
+{
+    int least = (int)fmin(ENOUGH_FRAMES, 2 * rung->fps);
+    int count = (int)fmax(round(rung->fps * ladder->seconds), least);
+    while (count < ladder->frame_count && lengthens_video(ladder, count))
+        count++;
+    return LESSER(count, ladder->frame_count);
+}
+
+static int longer_side(struct size size)
+{
+    return GREATER(size.width, size.height);
+}
+
+static int longer_side_at(const struct ladder *ladder, const struct rung *rung)
+{
+    const struct request *request = ladder->production->request;
+    int whole = longer_side(ladder->canvas);
+    if (request->width || request->height || !target_allows_shrinking(request->target))
+        return whole;
+    int even = 2 * (int)ceil(GREATER(whole, MODEST_SIDE) * rung->side / 2);
+    return LESSER(GREATER(even, LEAST_SIDE), whole);
+}
+
+struct trade ladder_trade(const struct ladder *ladder, int step)
+{
+    struct trade trade = ladder->untouched;
+    if (step == 0)
+        return trade;
+    struct rung rung = rung_at(ladder, step);
+    int alpha_levels = (int)lround(rung.alpha_levels);
+    trade.fidelity =
+        (struct fidelity){ (int)lround(rung.quality), (int)lround(rung.colors), alpha_levels % ALL };
+    int frame_count = frame_count_at(ladder, &rung);
+    if (frame_count < ladder->frame_count)
+        trade.fps = frame_count / ladder->seconds;
+    int side = longer_side_at(ladder, &rung);
+    if (side < longer_side(ladder->canvas))
+        trade.size = (struct size){ ladder->canvas.width >= ladder->canvas.height ? side : 0,
+                                    ladder->canvas.height >= ladder->canvas.width ? side : 0 };
+    return trade;
+}
+
+double ladder_weight(const struct ladder *ladder, int step)
+{
+    struct rung rung = rung_at(ladder, step);
+    return log(rung.cost * frame_count_at(ladder, &rung) / ladder->frame_count) +
+           BYTES_PER_SIDE_POWER * log((double)longer_side_at(ladder, &rung) / longer_side(ladder->canvas));
+}
+
+void ladder_report(const struct ladder *ladder, struct take *take)
+{
+    const struct clip *clip = &take->encoding.clip;
+    struct adjustments *adjustments = &take->adjustments;
+    if (clip->width != ladder->canvas.width)
+        adjustments_add(adjustments, "width=%d (to fit max_bytes)", clip->width);
+    if (clip->height != ladder->canvas.height)
+        adjustments_add(adjustments, "height=%d (to fit max_bytes)", clip->height);
+    if (take->trade.fps > 0)
+        adjustments_add(adjustments, "fps=%.4g (%s)", take->trade.fps,
+                        clip->frame_count < ladder->frame_count ? "to fit max_bytes"
+                                                                : "the target's limit on frames");
+    bool quality_matters = ladder->rungs != png_rungs || clip->fidelity.colors > 0;
+    if (quality_matters && clip->fidelity.quality != ladder->untouched.fidelity.quality)
+        adjustments_add(adjustments, "quality=%d (to fit max_bytes)", clip->fidelity.quality);
+    if (clip->fidelity.colors > 0)
+        adjustments_add(adjustments, "colors=%d (to fit max_bytes)", clip->fidelity.colors);
+    if (clip->fidelity.alpha_levels > 0 && !clip->opaque)
+        adjustments_add(adjustments, "alpha_levels=%d (to fit max_bytes)", clip->fidelity.alpha_levels);
+}

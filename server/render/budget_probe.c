@@ -1,0 +1,116 @@
+#include "render/budget_probe.h"
+
+#include "base/memfile.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    SAMPLES = 5,
+    SHORT_CLIP = 8, /* frames; this many cost no more to encode than the samples and their neighbours do */
+    BYTES_AROUND_A_PIECE = 24,
+};
+
+static const double SAMPLING_DOUBT = 1.5;
+
+/* A video's size grows as this power of its frame rate: near 1 for dust, and far less for smooth motion. */
+static const double USUAL_VIDEO_POWER = 0.9, LEAST_VIDEO_POWER = 0.35;
+
+static void free_arena(void *arena)
+{
+    arena_free(arena);
+}
+
+/* Decoding a large source again would cost more than the whole probe. */
+static struct take *reopen(struct take *old, struct trade trade, struct error *error)
+{
+    struct arena *copies = arena_new();
+    struct bytes fitted[BINDING_MOST_PICTURES] = { 0 };
+    for (int slot = 0; slot < old->production->binding->picture_count; slot++) {
+        const struct image *picture = &old->artwork.pictures[slot];
+        size_t size = image_size(picture);
+        fitted[slot] = (struct bytes){ memcpy(arena_alloc(copies, size), picture->pixels, size), size };
+    }
+    struct take *take = take_open(old->production, trade, fitted, error);
+    if (take)
+        arena_defer(take->arena, free_arena, copies);
+    else
+        arena_free(copies);
+    return take;
+}
+
+bool prober_turn_to(struct prober *prober, struct trade trade, struct error *error)
+{
+    struct take *old = prober->take;
+    bool same_size =
+        old && old->trade.size.width == trade.size.width && old->trade.size.height == trade.size.height;
+    if (same_size && old->trade.fps == trade.fps) {
+        old->trade.fidelity = old->encoding.clip.fidelity = trade.fidelity;
+        return true;
+    }
+    prober->take = same_size ? reopen(old, trade, error) : take_open(prober->production, trade, NULL, error);
+    take_free(old);
+    return prober->take;
+}
+
+static bool measure_whole(struct take *take, double *bytes, struct error *error)
+{
+    struct bytes *pieces = ARENA_ARRAY(take->arena, struct bytes, take_piece_count(take));
+    for (int index = 0; index < take_piece_count(take); index++) {
+        struct buffer *piece = buffer_new(take->arena);
+        if (!take_frame(take, index, piece, error))
+            return false;
+        pieces[index] = buffer_bytes(piece);
+    }
+    int file = memfile_new(error);
+    if (file < 0)
+        return false;
+    FILE *out = arena_require(fdopen(file, "w+"));
+    bool joined = take_join(take, pieces, out, error);
+    *bytes = (double)memfile_size(file);
+    fclose(out);
+    return joined;
+}
+
+/* The first frame is whole, so it stands for itself; each other sample stands for the frames around it. */
+static bool measure_samples(struct take *take, double *bytes, struct error *error)
+{
+    struct buffer *piece = buffer_new(take->arena);
+    double frames_per_sample = (take->timeline.frame_count - 1.0) / SAMPLES;
+    *bytes = (double)take->encoding.plan.size;
+    for (int sample = 0; sample <= SAMPLES; sample++) {
+        piece->size = 0;
+        if (!take_frame(take, sample ? 1 + (int)((sample - 0.5) * frames_per_sample) : 0, piece, error))
+            return false;
+        *bytes += (double)(piece->size + (piece->size ? BYTES_AROUND_A_PIECE : 0)) *
+                  (sample ? frames_per_sample : 1);
+    }
+    return true;
+}
+
+bool prober_measure(struct prober *prober, int step, struct sighting *sighting, struct error *error)
+{
+    struct trade trade = ladder_trade(prober->ladder, step);
+    double frame_count =
+        trade.fps > 0 ? round(trade.fps * prober->ladder->seconds) : prober->ladder->frame_count;
+    bool is_long = frame_count > SHORT_CLIP, is_video = !prober->production->encoder->frame;
+    /* A video has no pieces to sample, so it is measured at a low frame rate. */
+    if (is_long && is_video)
+        trade.fps = SHORT_CLIP / prober->ladder->seconds;
+    if (!prober_turn_to(prober, trade, error))
+        return false;
+
+    /* The copy shares the painter, and keeps the encoder's plan, scratch and notes out of the real take. */
+    struct take trial = *prober->take;
+    trial.arena = trial.encoding.arena = arena_new();
+    trial.encoding.adjustments = &trial.adjustments;
+    *sighting = (struct sighting){ step, .doubt = is_long ? SAMPLING_DOUBT : 1 };
+    bool measured = take_plan(&trial, error) &&
+                    (is_long && !is_video ? measure_samples : measure_whole)(&trial, &sighting->bytes, error);
+    arena_free(trial.arena);
+    if (is_long && is_video) {
+        sighting->bytes *= pow(frame_count / SHORT_CLIP, USUAL_VIDEO_POWER);
+        sighting->doubt *= pow(frame_count / SHORT_CLIP, USUAL_VIDEO_POWER - LEAST_VIDEO_POWER);
+    }
+    return measured;
+}
