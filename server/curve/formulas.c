@@ -85,7 +85,7 @@ const struct curve_type helix_curve = {
     .outline = helix_outline,
     .fitting_radius = helix_fitting_radius,
     .back = { { -1, 0, 0 } },
-    .best_yaw = 55, /* from the front, its last end would point at the viewer */
+    .best_yaw = 72, /* from the front, its last end would point at the viewer */
 };
 
 static struct formula_point ellipse_at(const void *fields, double t)

@@ -6,7 +6,7 @@
 const vec3 KEY_LIGHT = vec3(-0.50, 0.60, 0.625); // as in occlusion.h
 const vec3 FILL_LIGHT = vec3(0.92, 0.24, 0.2);
 const vec3 RIM_LIGHT = vec3(0.1, 0.97, -0.2);
-const vec3 FRONT_LIGHT = vec3(0.0, 0.78, 0.626); // only metal shows it
+const vec3 FRONT_LIGHT = vec3(0.0, 0.7, 0.714); // only metal shows it
 const vec3 UP = vec3(0.0, 0.93, 0.37);
 
 vec3 reflection(vec3 normal)
@@ -70,17 +70,17 @@ vec3 shade_solid(vec3 srgb, vec3 normal, float roughness, float gloss)
     return mix(lit, vec3(1.0), highlight);
 }
 
-// Metal. Where it mirrors another tube instead of the room, it is dark.
+// Metal. Where it mirrors another tube instead of the room, it is darker.
 vec3 shade_metal(vec3 srgb, vec3 normal, float roughness)
 {
     const vec3 COOL_SHADOWS = vec3(0.0, 0.012, 0.04), DARK_CARD = vec3(0.25, -0.86, 0.445);
     vec3 ray = reflection(normal);
     float sharpness = 1.0 / (roughness + reflection_blur(normal)), open = saturate(1.3 * exposure.z - 0.1);
     float seen = room(ray, sharpness) * (1.0 - 0.9 * soft_box(ray, DARK_CARD, UP, vec2(0.8, 0.1), sharpness));
-    seen = mix(0.05 + 0.5 * seen * seen, seen, open) * (0.72 + 0.36 * exposure.x);
+    seen = mix(0.04 + 0.78 * seen * seen, seen, open) * (0.68 + 0.44 * exposure.x);
     float highlight = soft_boxes(ray, sharpness, vec3(1.15, 1.1, 0.9)) +
-                      soft_box(ray, FRONT_LIGHT, UP, vec2(0.9, 0.14), sharpness);
-    highlight = min(highlight * (0.35 + 0.65 * open), 1.0);
+                      1.25 * soft_box(ray, FRONT_LIGHT, UP, vec2(0.9, 0.17), sharpness);
+    highlight = min(highlight * (0.5 + 0.5 * open), 1.0);
     float colorfulness = max(srgb.r, max(srgb.g, srgb.b)) - min(srgb.r, min(srgb.g, srgb.b));
     vec3 lit = deepened(srgb, seen + 0.15 * colorfulness * (1.0 - seen)) + srgb * COOL_SHADOWS * (1.0 - seen);
     return mix(lit, mix(srgb, vec3(1.0), 0.75 * highlight * highlight), highlight);

@@ -12,8 +12,7 @@ enum plane { PLANE_RED, PLANE_GREEN, PLANE_BLUE, PLANE_SHADE, PLANE_COUNT };
 
 enum { MOST_SAMPLES = 20000, MOST_LOBES = 3 };
 
-static const vec3s SHADOW_COLOR = { { 0.04f, 0.04f, 0.08f } };
-static const float DARKEST_SHADOW = 0.8f, BRIGHTEST_GLOW = 0.92f;
+static const float DARKEST_SHADOW = 0.76f, BRIGHTEST_GLOW = 0.92f;
 
 /* The share of the shorter side over which the layer fades out, so that it never ends in a cut. */
 static const float FADE_SHARE = 0.1f;
@@ -222,9 +221,8 @@ VECTORISED static void resolve_row(const float *restrict planes, int width, floa
         float fade = row_fade * edge_fade(x, width, fade_width), light = GREATER(red, GREATER(green, blue));
         float gain = fade * BRIGHTEST_GLOW / (light + 0.75f), glow = light * gain;
         float shade = fade * DARKEST_SHADOW * (1 - glow) * (1 - 1 / (1 + depth * (1 + depth / 2)));
-        pixels[x] = to_byte(red * gain + SHADOW_COLOR.r * shade) |
-                    to_byte(green * gain + SHADOW_COLOR.g * shade) << 8 |
-                    to_byte(blue * gain + SHADOW_COLOR.b * shade) << 16 | to_byte(glow + shade) << 24;
+        pixels[x] = to_byte(red * gain) | to_byte(green * gain) << 8 | to_byte(blue * gain) << 16 |
+                    to_byte(glow + shade) << 24;
     }
 }
 

@@ -58,6 +58,15 @@ static vec3s color_of(const struct sighting *sighting, const struct ring *ring, 
     return look_color_at(&sighting->look, (strand->start + ring->at.distance) / sighting->hose->spine.length);
 }
 
+/* The back of the scene gets less light, which sets near and far coils apart. */
+static struct exposure exposure_at(const struct hoop *hoop, float turns)
+{
+    const float back_dimming = 0.45f;
+    struct exposure exposure = girdle_at(&hoop->girdle, turns);
+    exposure.ambient *= 1 - back_dimming * GREATER(-hoop->at.position.z, 0);
+    return exposure;
+}
+
 static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int index, float pixels_per_unit)
 {
     const float bore_falloff = 1.3f, most_blur = 1;
@@ -128,7 +137,7 @@ struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoo
     if (vertex.rib_cover > 0)
         vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
     vertex.pattern.x = hoop->phase + (float)column / sighting->hose->sides;
-    vertex.exposure = girdle_at(&hoop->girdle, vertex.pattern.x);
+    vertex.exposure = exposure_at(hoop, vertex.pattern.x);
     if (hoop->ring->part == PART_SEAL)
         vertex.pattern = pattern_on_seal(sighting, hoop->ring, vertex.pattern.x);
     return vertex;

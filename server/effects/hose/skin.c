@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Pixels by which a fin across the tube leans towards the eye, to lie over the face beyond a crease. */
-static const float CREASE_LIFT = 3;
+static const float CREASE_LIFT = 14;
 
 /* Tube radii. Edges further down a bore are too dark to need fins, which might show through its wall. */
 static const float HIDDEN_DEPTH = 0.3f;
