@@ -14,7 +14,7 @@ static const float CLOSE_DARKNESS = 0.56F, WIDE_DARKNESS = 0.44F;
 /* Paper that has barely left the sheet casts nothing, and light gets round paper that is high above it. */
 static const float LIFT_OFF = 0.025F, HALF_SHADOW_HEIGHT = 0.55F;
 /* A roll's shadow is in proportion to its innermost radius. */
-static const float ROLL_STEP = 0.36F, ROLL_REACH = 5, FINEST_STEP = 0.006F, COARSEST_STEP = 0.024F;
+static const float ROLL_STEP = 0.36F, ROLL_REACH = 5, FINEST_STEP = 0.008F, COARSEST_STEP = 0.024F;
 /* A spiral stretches the paper, so it is sampled more finely than its shadow is kept. */
 static const float SPIRAL_STEP = 0.02F, SPIRAL_SPACING = 0.6F, SPIRAL_REACH = 0.3F;
 
