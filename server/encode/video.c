@@ -60,6 +60,25 @@ static const char *const *arguments_for(const struct encoding *encoding, const s
     return arguments;
 }
 
+static bool frames_start_on_ticks(const struct clip *clip, double rate)
+{
+    for (int i = 1; i <= clip->frame_count; i++)
+        if (fabs(changes_delay(clip, 0, i, rate) / rate - clip->starts[i]) * MILLISECONDS >= 0.5)
+            return false;
+    return true;
+}
+
+/* The clip's rate, unless its frames keep a source's own timing, which a lower rate shows exactly. */
+static double rate_for(const struct clip *clip)
+{
+    if (frames_start_on_ticks(clip, clip->fps))
+        return clip->fps;
+    for (int period = changes_delay(clip, 0, 1, MILLISECONDS); period * clip->fps >= MILLISECONDS; period--)
+        if (frames_start_on_ticks(clip, (double)MILLISECONDS / period))
+            return (double)MILLISECONDS / period;
+    return clip->fps;
+}
+
 /* Says what a video cannot keep, and settles the result's size. */
 static void adjust(struct encoding *encoding, const struct codec *codec)
 {
@@ -73,6 +92,10 @@ static void adjust(struct encoding *encoding, const struct codec *codec)
     double length = changes_delay(clip, 0, clip->frame_count, clip->fps) / clip->fps;
     if (fabs(length - clip->starts[clip->frame_count]) * MILLISECONDS >= 1)
         adjustments_add(encoding->adjustments, "duration=%.4g (a whole number of video frames)", length);
+    for (int i = 0; i < clip->frame_count; i++)
+        if (changes_delay(clip, i, i + 1, clip->fps) == 0)
+            adjustments_add(encoding->adjustments,
+                            "fps=%g (the source is faster; raise fps to keep every frame)", clip->fps);
     if (clip->plays > 1)
         adjustments_add(encoding->adjustments, "plays=1 (video has no loop count)");
 }
@@ -103,6 +126,7 @@ static bool send_frames(struct encoding *encoding, struct ffmpeg *ffmpeg, bool w
 
 static bool write_video(struct encoding *encoding, const struct codec *codec, FILE *out, struct error *error)
 {
+    encoding->clip.fps = rate_for(&encoding->clip);
     adjust(encoding, codec);
     bool with_alpha = codec->has_alpha && !encoding->clip.opaque;
     struct ffmpeg ffmpeg;

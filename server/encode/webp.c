@@ -76,6 +76,8 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     if (!encode_patch(writer, &encoding->clip, piece))
         return error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode frame %d.", index);
     *(struct placement *)piece->data = (struct placement){ writer->patch.rect, writer->patch.blends };
+    if (writer->patch.rect.width == 0)
+        piece->size = 0;
     return true;
 }
 

@@ -9,7 +9,7 @@ struct webp_lossy;
 
 struct webp_lossy *webp_lossy_new(struct arena *arena);
 
-/* Widens and cuts a patch that has been found, and appends it as a whole WebP file. */
+/* Appends a found patch as a whole WebP file, or empties its `rect` if the change is too faint to matter. */
 bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const struct clip *clip,
                        struct buffer *out);
 

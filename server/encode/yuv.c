@@ -61,8 +61,8 @@ static struct rect block_at(const struct image *image, int column, int row)
     return (struct rect){ x, y, LESSER(FILL_BLOCK, image->width - x), LESSER(FILL_BLOCK, image->height - y) };
 }
 
-/* The mean of what is visible in a block or, failing that, in the four beside it; otherwise black. */
-static inline uint32_t color_for(const struct block_sums *block, int stride)
+/* The mean of what is visible in a block or, failing that, in the four beside it; otherwise `fallback`. */
+static inline uint32_t color_for(const struct block_sums *block, int stride, uint32_t fallback)
 {
     struct block_sums sums = *block;
     const struct block_sums *beside[] = { block - 1, block + 1, block - stride, block + stride };
@@ -73,7 +73,7 @@ static inline uint32_t color_for(const struct block_sums *block, int stride)
         sums.alpha += beside[i]->alpha;
     }
     if (sums.alpha == 0)
-        return 0;
+        return fallback;
     return sums.red / sums.alpha | sums.green / sums.alpha << 8 | sums.blue / sums.alpha << 16;
 }
 
@@ -88,11 +88,15 @@ VECTORISED void yuv_fill_hidden(struct image *image, struct buffer *scratch)
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++)
             blocks[row * stride + column] = sum_block(image, block_at(image, column, row));
-    for (int row = 0; row < rows; row++)
-        for (int column = 0; column < columns; column++)
-            if (blocks[row * stride + column].hidden)
-                fill_block(image, block_at(image, column, row),
-                           color_for(&blocks[row * stride + column], stride));
+    for (int row = 0; row < rows; row++) {
+        uint32_t color = 0;
+        for (int column = 0; column < columns; column++) {
+            const struct block_sums *block = &blocks[row * stride + column];
+            color = color_for(block, stride, color);
+            if (block->hidden)
+                fill_block(image, block_at(image, column, row), color);
+        }
+    }
 }
 
 /* Of red, green and blue, in fixed point. */

@@ -14,7 +14,7 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-enum { MOST_FRAMES = 6, FPS = 30 };
+enum { MOST_FRAMES = 30, FEW_FRAMES = 6, FPS = 30 };
 
 typedef uint32_t painter(int frame, int x, int y);
 
@@ -82,7 +82,14 @@ static uint32_t travellers(int frame, int x, int y)
 static uint32_t crossing_square(int frame, int x, int y)
 {
     bool square = (unsigned)(x - 23 * frame - 3) < 13 && (unsigned)(y - 9 * frame - 5) < 13;
-    return with_alpha(square && frame < MOST_FRAMES - 1 ? 0x0000FF : 0xE0C040, PIXEL_OPAQUE);
+    return with_alpha(square && frame < FEW_FRAMES - 1 ? 0x0000FF : 0xE0C040, PIXEL_OPAQUE);
+}
+
+/* Detail that brightens more slowly than lossy WebP repaints, at a pace that differs from place to place. */
+static uint32_t dawn(int frame, int x, int y)
+{
+    uint32_t grey = 60 + noise(0, x, y) % 8 + frame * (x % 40) / 12;
+    return with_alpha(grey * 0x010101, PIXEL_OPAQUE);
 }
 
 static uint32_t flicker(int frame, int x, int y)
@@ -219,7 +226,7 @@ static void bytes_do_not_depend_on_who_encoded_what(void **state)
     const struct fidelity fidelities[] = { { 80, 0, 0 }, { 100, 0, 0 }, { 40, 32, 4 } };
     painter *painters[] = { dust, travellers };
     for (int p = 0; p < COUNT_OF(painters); p++) {
-        struct reel *reel = reel_new(*state, painters[p], 211, 163, MOST_FRAMES);
+        struct reel *reel = reel_new(*state, painters[p], 211, 163, FEW_FRAMES);
         for (int i = 0; i < COUNT_OF(encoders) * COUNT_OF(fidelities); i++) {
             reel->blank.clip.fidelity = fidelities[i % COUNT_OF(fidelities)];
             const struct encoder *encoder = encoders[i / COUNT_OF(fidelities)];
@@ -271,8 +278,8 @@ static void colors_make_an_indexed_png(void **state)
 
 static void opaque_apng_has_alpha_only_to_skip_pixels(void **state)
 {
-    struct bytes busy = encode(reel_new(*state, flicker, 120, 110, MOST_FRAMES), &apng_encoder, false);
-    struct bytes calm = encode(reel_new(*state, travellers, 120, 110, MOST_FRAMES), &apng_encoder, false);
+    struct bytes busy = encode(reel_new(*state, flicker, 120, 110, FEW_FRAMES), &apng_encoder, false);
+    struct bytes calm = encode(reel_new(*state, travellers, 120, 110, FEW_FRAMES), &apng_encoder, false);
     assert_int_equal(png_color_type(busy), PNG_COLOR_TYPE_RGB);
     assert_int_equal(png_color_type(calm), PNG_COLOR_TYPE_RGBA);
     assert_in_range(calm.size, 1, busy.size / 4);
@@ -280,19 +287,30 @@ static void opaque_apng_has_alpha_only_to_skip_pixels(void **state)
 
 static void lossy_webp_leaves_no_ghost(void **state)
 {
-    struct reel *reel = reel_new(*state, crossing_square, 131, 67, MOST_FRAMES);
-    const struct image *last = &reel->images[MOST_FRAMES - 1];
+    struct reel *reel = reel_new(*state, crossing_square, 131, 67, FEW_FRAMES);
+    const struct image *last = &reel->images[FEW_FRAMES - 1];
     uint8_t *canvas = decode_webp(*state, encode(reel, &webp_encoder, false), &(int){ 0 });
     for (size_t at = 0; at < image_size(last); at++)
         assert_in_range(abs(canvas[at] - last->pixels[at]), 0, 4);
 }
 
+static void lossy_webp_follows_slow_change(void **state)
+{
+    struct reel *reel = reel_new(*state, dawn, 131, 67, MOST_FRAMES);
+    const struct image *last = &reel->images[MOST_FRAMES - 1];
+    uint8_t *canvas = decode_webp(*state, encode(reel, &webp_encoder, false), &(int){ 0 });
+    size_t total = 0, count = image_size(last) / 4;
+    for (size_t i = 0; i < count; i++)
+        total += abs(canvas[i * 4] - last->pixels[i * 4]);
+    assert_in_range(total, 0, 3 * count); /* it brightens by 45 on average */
+}
+
 static void motionless_webp_keeps_its_length(void **state)
 {
-    struct reel *reel = reel_new(*state, faint_veil, 20, 20, MOST_FRAMES);
+    struct reel *reel = reel_new(*state, faint_veil, 20, 20, FEW_FRAMES);
     int milliseconds = 0;
     uint8_t *canvas = decode_webp(*state, encode(reel, &webp_encoder, false), &milliseconds);
-    assert_int_equal(milliseconds, MILLISECONDS * MOST_FRAMES / FPS);
+    assert_int_equal(milliseconds, MILLISECONDS * FEW_FRAMES / FPS);
     assert_int_equal(canvas[3], reel->images[0].pixels[3]);
 }
 
@@ -332,6 +350,7 @@ int main(void)
         TEST(colors_make_an_indexed_png),
         TEST(opaque_apng_has_alpha_only_to_skip_pixels),
         TEST(lossy_webp_leaves_no_ghost),
+        TEST(lossy_webp_follows_slow_change),
         TEST(motionless_webp_keeps_its_length),
         TEST(a_sheet_stops_at_its_limit),
         TEST(red_has_the_standards_values),
