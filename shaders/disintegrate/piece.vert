@@ -12,7 +12,8 @@ uniform bool triangular, rounded;
 uniform vec2 spin, tumble; // (middle, whole width)
 uniform vec4 visible_bounds;
 uniform float edge_width;
-uniform float swell; // pixels added all round, which narrows the cracks between shards on a small canvas
+uniform float
+    resting_swell; // pixels added all round, which narrows the cracks between shards on a small canvas
 uniform float crack_share; // a piece is drawn, still at rest, from this share of its release time on
 uniform float extra;       // 1 for flakes, which leave no hole, so they fade in and may start at any angle
 
@@ -43,7 +44,7 @@ mat2 foreshortening(vec2 axis, float angle)
 
 // This vertex in units of the piece's sides, half a pixel outside. `heights` are across a, b and the third
 // side.
-vec2 vertex_weights(vec3 heights)
+vec2 vertex_weights(vec3 heights, float swell)
 {
     vec3 margin = (0.5 + swell) / heights;
     int index = gl_VertexID & 3;
@@ -93,7 +94,8 @@ void main()
     mat2 pose = turn * foreshortening(axis, tilt) * max(scale_of(particle, share_of_life), SMALLEST);
     vec2 a = pose * sides.xy, b = pose * sides.zw;
     vec3 heights = area_of(a, b) / vec3(length(b), length(a), length(a - b));
-    vec2 at = vertex_weights(heights);
+    float swell = resting_swell * (1.0 - onset(age));
+    vec2 at = vertex_weights(heights, swell);
 
     float last_inset = triangular ? (1.0 - at.x - at.y) * heights.z : (1.0 - at.y) * heights.y;
     insets = vec4(vec2(at.x, 1.0 - at.x) * heights.x, at.y * heights.y, last_inset) + swell;

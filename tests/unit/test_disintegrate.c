@@ -129,6 +129,9 @@ static void other_pictures_are_not_taken_for_pixel_art(void **state)
     struct bench *bench = *state;
     paint_blocks(bench, 1, 0);
     assert_false(survey(bench)->pixel_art);
+    bench->stage.grid_step = (struct xy){ 1.0F / 6, 1.0F / 6 };
+    assert_float_equal(survey(bench)->grain_origin.x, 0, 0);
+    bench->stage.grid_step = (struct xy){ 1, 1 };
     paint_blocks(bench, 50, 0);
     assert_false(survey(bench)->pixel_art);
 }

@@ -54,14 +54,16 @@ struct mean {
 
 static struct mean mean_color(const struct site *site, struct rect cell)
 {
-    int sums[4] = { 0 };
-    const uint8_t *row = image_at(site->stage->source, cell.x, cell.y + cell.height / 2);
-    for (int x = 0; x < cell.width; x++)
-        for (int c = 0; c < 4; c++)
-            sums[c] += row[4 * x + c];
+    int64_t sums[4] = { 0 };
+    for (int y = cell.y; y < cell.y + cell.height; y++) {
+        const uint8_t *row = image_at(site->stage->source, cell.x, y);
+        for (int x = 0; x < cell.width; x++)
+            for (int c = 0; c < 4; c++)
+                sums[c] += row[4 * x + c];
+    }
     struct mean mean;
     for (int c = 0; c < 4; c++)
-        mean.channels[c] = (float)sums[c] / cell.width;
+        mean.channels[c] = (float)sums[c] / cell.width / cell.height;
     return mean;
 }
 

@@ -87,7 +87,7 @@ static void set_piece_uniforms(const struct scene *scene, bool flakes, float cra
     gl_set_float("extra", flakes);
     gl_set_float("crack_share", crack_share);
     /* Two smoothed edges let through a sixth of a pixel between them, less by the cube as they overlap. */
-    gl_set_float("swell",
+    gl_set_float("resting_swell",
                  shards && !flakes ? (1 - cbrtf(fminf(scene->site.unit / FULL_CRACK_UNIT, 1))) / 2 : 0);
     gl_set_float("rim_width", RIM_WIDTH * scene->site.unit);
     gl_set_vec4("visible_bounds", area.x, area.y, area.x + area.width, area.y + area.height);

@@ -20,7 +20,7 @@ const struct choice disintegrate_presets[] = {
     }) },
     { "lines", PRESET_LINES, "Runs of one colour slide apart as bars.", JSON({
         "softness": 0.03, "pace": 0.4, "lifetime": 0.26, "linger": 1.6, "life_randomness": 0.4,
-        "shape": "bar", "grain": 0.01,
+        "shape": "bar", "grain": 0.015625,
         "speed": [0.3, 0.6], "launch_scale": [1.6, 0.25], "gravity": [0, -2.6], "inertia": 0.015,
         "opacity": [1, 1, 0.5, 0]
     }) },

@@ -37,13 +37,17 @@ VECTORISED static void time_pixels(const struct order_map *map, int count, float
         words[i] |= (uint32_t)(int)(keys[i] * span * TIME_STEPS);
 }
 
-static float key_at_middle(const struct site *site, const struct order_map *map, const struct piece *piece,
-                           float pivot)
+/* Blends the four nearest keys, so that a piece leaves at the same time on a canvas of any size. */
+static float key_at(const struct site *site, const struct order_map *map, struct xy position)
 {
     struct rect area = site->visible;
-    float x = piece->corner.x + pivot * (piece->a.x + piece->b.x) - area.x;
-    float y = piece->corner.y + pivot * (piece->a.y + piece->b.y) - area.y;
-    return map->keys[(int)CLAMP(y, 0, area.height - 1) * area.width + (int)CLAMP(x, 0, area.width - 1)];
+    float x = CLAMP(position.x - area.x - 0.5F, 0, area.width - 1),
+          y = CLAMP(position.y - area.y - 0.5F, 0, area.height - 1);
+    int left = (int)x, top = (int)y, right = LESSER(left + 1, area.width - 1);
+    const float *above = map->keys + (size_t)top * (size_t)area.width;
+    const float *below = top + 1 < area.height ? above + area.width : above;
+    return chance_blend(chance_blend(above[left], above[right], x - left),
+                        chance_blend(below[left], below[right], x - left), y - top);
 }
 
 /* Gives each piece a key from 0 to 1, in its `release`, and returns their range. */
@@ -53,9 +57,10 @@ static struct span key_pieces(const struct site *site, const struct order_map *m
     struct piece *all = (struct piece *)pieces->data;
     struct span range = { 1, 0 };
     for (size_t i = 0; i < pieces->size / sizeof *all; i++) {
+        struct xy middle = { all[i].corner.x + pivot * (all[i].a.x + all[i].b.x),
+                             all[i].corner.y + pivot * (all[i].a.y + all[i].b.y) };
         float lateness = chance_unit(chance_hash((int)all[i].lot, 0, SALT_TURN));
-        all[i].release =
-            chance_blend(key_at_middle(site, map, &all[i], pivot), lateness, site->params->softness);
+        all[i].release = chance_blend(key_at(site, map, middle), lateness, site->params->softness);
         range = (struct span){ LESSER(range.least, all[i].release), GREATER(range.most, all[i].release) };
     }
     return range;

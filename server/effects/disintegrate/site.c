@@ -90,6 +90,12 @@ static void note_change(struct changes *changes, int canvas_position)
         common_divisor(changes->spacing, at > changes->first ? at - changes->first : changes->first - at);
 }
 
+/* A reduced source changes only every so many of its own pixels, which is no sign of blocks. */
+static bool rules_out_blocks(const struct changes *changes, int spacing)
+{
+    return spacing == 1 || (spacing > 0 && spacing * changes->step < LEAST_BLOCK);
+}
+
 /*
  * The side, in source pixels, of the blocks of a file that is itself enlarged pixel art; otherwise 1. Moves
  * `origin` to a corner of a block. A photograph is ruled out within its first row.
@@ -111,11 +117,11 @@ static int block_side(const struct site *site, struct xy *origin)
         for (size_t x = 1; x < (size_t)area.width; x++)
             if (memcmp(row + 4 * x, row + 4 * (x - 1), 4) != 0)
                 note_change(&across, area.x + (int)x);
-        if (across.spacing == 1 || down.spacing == 1)
+        if (rules_out_blocks(&across, across.spacing) || rules_out_blocks(&down, down.spacing))
             return 1;
     }
     int side = common_divisor(across.spacing, down.spacing);
-    if (LESSER(across.count, down.count) < LEAST_CHANGES || side < 2 ||
+    if (LESSER(across.count, down.count) < LEAST_CHANGES || rules_out_blocks(&down, side) ||
         side * down.step * LEAST_BLOCKS_HIGH > site->unit)
         return 1;
     *origin = (struct xy){ origin->x + across.first * across.step, origin->y + down.first * down.step };
