@@ -204,9 +204,9 @@ static void draw_batches(const struct hose_state *state, const struct stage *sta
             if (batch.count == 0)
                 continue;
             use_finish(state, stage, &state->scene.hoses[i], finish, progress);
+            uintptr_t offset = batch.first * sizeof(uint32_t);
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
-            glDrawElements(GL_TRIANGLES, (GLsizei)batch.count, GL_UNSIGNED_INT,
-                           (void *)(batch.first * sizeof(uint32_t)));
+            glDrawElements(GL_TRIANGLES, (GLsizei)batch.count, GL_UNSIGNED_INT, (void *)offset);
         }
     }
 }

@@ -18,6 +18,6 @@ struct hose_state {
     GLuint vertex_array, vertex_buffer;
 };
 
-bool hose_prepare(void *state, const void *params, const struct stage *stage, struct error *error);
-void hose_reload(void *state, const void *params, const struct stage *stage);
-const struct gl_target *hose_draw(void *state, const void *params, const struct stage *stage, float progress);
+bool hose_prepare(void *memory, const void *params, const struct stage *stage, struct error *error);
+void hose_reload(void *memory, const void *params, const struct stage *stage);
+const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress);

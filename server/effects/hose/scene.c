@@ -174,7 +174,7 @@ static void survey(struct scene *scene)
     }
     for (int i = 0; i < scene->hose_count; i++)
         conclude(scene, &scene->hoses[i], &histories[i], count);
-    scene->scatter = covariance(&sums, fmax(glms_vec3_distance(scene->low, scene->high), FLT_MIN));
+    scene->scatter = covariance(&sums, fmaxf(glms_vec3_distance(scene->low, scene->high), FLT_MIN));
 }
 
 static void note_translucent_colors(const struct hose_params *params, struct adjustments *adjustments)
