@@ -16,3 +16,11 @@
 #else
 #define VECTORISED
 #endif
+
+/* AddressSanitizer reserves terabytes and holds on to freed memory, so memory limits mean nothing under it.
+ */
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZED 1
+#else
+#define SANITIZED 0
+#endif

@@ -1,0 +1,77 @@
+/* The pool's books, all guarded by its lock. Private to pool/. */
+#pragma once
+
+#include "pool/message.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+/* One call of pool_render. Lives on the caller's stack. */
+struct task {
+    struct task *next; /* in order of arrival */
+    enum priority priority;
+    double arrived, deadline;
+    bool started, finished;
+    pthread_cond_t on_finish;
+
+    enum step step; /* still, plan, frame or join */
+    uint64_t pass;
+    struct attempt attempt;
+    struct files files;
+    bool *claimed; /* by piece */
+    int piece_count, pieces_done;
+    double progress;
+
+    struct rendered *rendered;
+    struct error *error; /* ERROR_NONE on success */
+};
+
+/* A command that has not been answered. `task` is NULL if there is none, or if its caller has left. */
+struct errand {
+    enum step step;
+    struct task *task;
+};
+
+struct seat {
+    pid_t pid; /* 0 while the seat is empty */
+    int socket;
+    bool ready, retiring;
+    struct errand running, paused;
+    uint64_t pass;       /* the one that the worker holds, or 0 */
+    int next_frame;      /* the one after the last that it drew */
+    double last_word;    /* when it last got a command or sent a report */
+    double kill_at;      /* unless it reports first; 0 for never */
+    double stills_since; /* when its unbroken run of stills began; 0 outside one */
+};
+
+struct pool {
+    struct pool_config config;
+    pthread_mutex_t lock;
+    pthread_t thread;
+    int wake; /* an eventfd that interrupts the thread's poll */
+    bool stopping;
+    struct seat *seats; /* one more than there are workers, so that a replacement can warm up first */
+    int seat_count;
+    double spawn_after;
+    struct task *tasks;
+    uint64_t last_pass;
+    struct error startup_failure;
+    struct pool_status status; /* the counters and the renderer */
+};
+
+/* task.c: what reports do to a task. */
+void task_begin_pass(struct pool *pool, struct task *task, enum step step);
+void task_finish(struct pool *pool, struct task *task, const struct error *failure);
+void task_take_report(struct pool *pool, struct errand errand, const struct report *report,
+                      struct files *files);
+
+/* schedule.c: gives every worker that can take a command the most urgent one. */
+void schedule_all(struct pool *pool);
+int schedule_queued(const struct pool *pool, enum priority lowest);
+
+/* seat.c: workers' lives. */
+void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task);
+void seat_listen(struct pool *pool, struct seat *seat);
+void seat_vacate(struct seat *seat);
+void seats_tend(struct pool *pool);
+bool seat_is_answering(const struct seat *seat);

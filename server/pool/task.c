@@ -1,0 +1,113 @@
+/* Moves a task through its steps as workers report. */
+#include "base/clock.h"
+#include "base/memfile.h"
+#include "pool/state.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Seconds that a worker gets to end a step that nobody waits for, before it is killed. */
+static const double GRACE = 2, GRACE_PAST_DEADLINE = 0.25;
+
+static void abandon_errands(struct pool *pool, const struct task *task)
+{
+    double now = clock_now();
+    for (struct seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++) {
+        if (seat->paused.task == task)
+            seat->paused.task = NULL;
+        if (seat->running.task == task) {
+            seat->running.task = NULL;
+            seat->kill_at = CLAMP(task->deadline, now + GRACE_PAST_DEADLINE, now + GRACE);
+        }
+    }
+}
+
+void task_finish(struct pool *pool, struct task *task, const struct error *failure)
+{
+    if (task->finished)
+        return;
+    struct task **link = &pool->tasks;
+    while (*link != task)
+        link = &(*link)->next;
+    *link = task->next;
+    abandon_errands(pool, task);
+    if (failure)
+        *task->error = *failure;
+    task->finished = true;
+    pthread_cond_signal(&task->on_finish);
+}
+
+static bool renew_file(struct task *task, int which, int flags, struct error *error)
+{
+    int *file = &task->files.of[which];
+    memfile_close(file);
+    *file = memfile_new(error);
+    return *file >= 0 && fcntl(*file, F_SETFL, flags) == 0;
+}
+
+void task_begin_pass(struct pool *pool, struct task *task, enum step step)
+{
+    struct error failure = { .code = ERROR_RENDER_FAILED };
+    task->step = step;
+    task->pass = ++pool->last_pass;
+    task->pieces_done = 0;
+    memfile_close(&task->files.of[FILE_PLAN]);
+    if (!renew_file(task, FILE_RESULT, 0, &failure) ||
+        (step == STEP_PLAN && !renew_file(task, FILE_PIECES, O_APPEND, &failure)))
+        task_finish(pool, task, &failure);
+}
+
+static void take_plan_report(struct task *task, const struct report *report, struct files *files)
+{
+    task->files.of[FILE_PLAN] = files->of[FILE_PLAN];
+    files->of[FILE_PLAN] = -1;
+    task->attempt = report->attempt;
+    task->piece_count = GREATER(report->piece_count, 0);
+    free(task->claimed);
+    task->claimed = arena_require(calloc((size_t)task->piece_count + 1, sizeof(bool)));
+    task->step = task->piece_count ? STEP_FRAME : STEP_JOIN;
+}
+
+static void take_success(struct pool *pool, struct errand errand, const struct report *report,
+                         struct files *files)
+{
+    struct task *task = errand.task;
+    if (errand.step == STEP_PLAN) {
+        take_plan_report(task, report, files);
+    } else if (errand.step == STEP_FRAME) {
+        task->progress = fmax(task->progress, (double)task->pieces_done / task->piece_count);
+        if (++task->pieces_done == task->piece_count)
+            task->step = STEP_JOIN;
+    } else {
+        task->rendered->facts = report->facts;
+        task_finish(pool, task, NULL);
+    }
+}
+
+void task_take_report(struct pool *pool, struct errand errand, const struct report *report,
+                      struct files *files)
+{
+    struct task *task = errand.task;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        task->rendered->seconds[phase] += report->seconds[phase];
+    switch (report->outcome) {
+    case OUTCOME_DONE:
+        take_success(pool, errand, report, files);
+        break;
+    case OUTCOME_PAUSED:
+        if (errand.step == STEP_JOIN)
+            task->progress = fmax(task->progress, report->share);
+        break;
+    case OUTCOME_AGAIN:
+        task->attempt = report->attempt;
+        task_begin_pass(pool, task, STEP_PLAN);
+        break;
+    case OUTCOME_NOT_STILL:
+        task->priority = GREATER(task->priority, PRIORITY_ANIMATION);
+        task_begin_pass(pool, task, STEP_PLAN);
+        break;
+    default:
+        task_finish(pool, task, &report->error);
+    }
+}

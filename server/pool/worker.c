@@ -1,0 +1,191 @@
+#include "pool/worker.h"
+
+#include "base/memfile.h"
+#include "pool/message.h"
+#include "pool/sandbox.h"
+#include "render/warm.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Bytes. Freed memory up to this much is kept for the next render, which saves it the page faults. */
+enum { KEPT_HEAP = 32 << 20 };
+
+/* Bytes above its size at the start, with nothing in hand, at which a worker asks to be replaced. */
+enum { MOST_GROWTH = 192 << 20 };
+
+struct worker {
+    struct render_host host; /* first, so that it leads back here */
+    size_t starting_size;
+    /* The animation in hand. */
+    uint64_t pass;
+    struct arena *arena;
+    struct render *render;
+};
+
+static enum step obey_next(struct worker *worker);
+
+/* Bytes of private memory. */
+static size_t resident_size(void)
+{
+    char line[128] = "", *at = line;
+    FILE *statm = fopen("/proc/self/statm", "re");
+    if (statm) {
+        fgets(line, sizeof line, statm);
+        fclose(statm);
+    }
+    strtoul(at, &at, 10);
+    size_t resident = strtoul(at, &at, 10), shared = strtoul(at, &at, 10);
+    return (resident - shared) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool has_grown(const struct worker *worker)
+{
+    if (SANITIZED || worker->render || resident_size() < worker->starting_size + MOST_GROWTH)
+        return false;
+    malloc_trim(0);
+    return resident_size() >= worker->starting_size + MOST_GROWTH;
+}
+
+static void drop_render(struct worker *worker)
+{
+    arena_free(worker->arena);
+    worker->arena = NULL;
+    worker->render = NULL;
+    worker->pass = 0;
+}
+
+static struct render *open_order(struct worker *worker, struct arena *arena, int order_file,
+                                 struct error *error)
+{
+    struct bytes packed;
+    if (!blob_map_into(arena, order_file, &packed, error))
+        return NULL;
+    struct order order = order_unpack(packed);
+    return render_open(arena, &worker->host, &order, error);
+}
+
+static bool pause_step(struct render_host *host, double share)
+{
+    struct report report = { .outcome = OUTCOME_PAUSED, .share = share };
+    enum step step = message_send(WORKER_SOCKET, &report, sizeof report, NO_FILES) ? STEP_STILL : STEP_NONE;
+    while (step == STEP_STILL)
+        step = obey_next((struct worker *)host);
+    return step == STEP_GO_ON;
+}
+
+static enum outcome start(struct worker *worker, const struct pool_config *config, struct report *report)
+{
+    struct render_host *host = &worker->host;
+    host->gl = gl_open(host->arena, config->device, &report->error);
+    if (!host->gl || !sandbox_enter(config->worker_memory, &report->error) ||
+        (config->warm && !warm_up(host, &report->error)))
+        return OUTCOME_FAILED;
+    snprintf(report->renderer, sizeof report->renderer, "%s", gl_renderer());
+    malloc_trim(0);
+    worker->starting_size = resident_size();
+    return OUTCOME_DONE;
+}
+
+static enum outcome render_still(struct worker *worker, const struct files *files, struct report *report)
+{
+    struct arena *arena = arena_new();
+    struct render *render = open_order(worker, arena, files->of[FILE_ORDER], &report->error);
+    enum outcome outcome = render && !render_is_still(render) ? OUTCOME_NOT_STILL : OUTCOME_FAILED;
+    if (render && render_is_still(render) && render_alone(render, files->of[FILE_RESULT], &report->error)) {
+        outcome = OUTCOME_DONE;
+        report->facts = render_facts(render);
+        render_collect_times(render, report->seconds);
+    }
+    arena_free(arena);
+    return outcome;
+}
+
+static bool take_in_hand(struct worker *worker, const struct command *command, const struct files *files,
+                         struct error *error)
+{
+    if (worker->pass == command->pass)
+        return true;
+    drop_render(worker);
+    worker->pass = command->pass;
+    worker->arena = arena_new();
+    worker->render = open_order(worker, worker->arena, files->of[FILE_ORDER], error);
+    return worker->render &&
+           (command->step == STEP_PLAN || render_adopt(worker->render, files->of[FILE_PLAN], error));
+}
+
+static enum outcome run_step(struct render *render, const struct command *command, const struct files *files,
+                             struct report *report, struct files *made)
+{
+    struct error *error = &report->error;
+    bool ok, again = false;
+    report->attempt = command->attempt;
+    if (command->step == STEP_PLAN) {
+        made->of[FILE_PLAN] = render_plan(render, &report->attempt, &report->piece_count, error);
+        ok = made->of[FILE_PLAN] >= 0;
+    } else if (command->step == STEP_FRAME) {
+        ok = render_frame(render, command->frame, files->of[FILE_PIECES], error);
+    } else {
+        ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt, &again,
+                         error);
+        report->facts = render_facts(render);
+    }
+    render_collect_times(render, report->seconds);
+    return !ok ? OUTCOME_FAILED : again ? OUTCOME_AGAIN : OUTCOME_DONE;
+}
+
+static enum outcome carry_out(struct worker *worker, const struct command *command, const struct files *files,
+                              struct report *report, struct files *made)
+{
+    if (command->step == STEP_START)
+        return start(worker, &command->config, report);
+    if (command->step == STEP_STILL)
+        return render_still(worker, files, report);
+    enum outcome outcome = OUTCOME_DONE;
+    if (command->step != STEP_REST)
+        outcome = take_in_hand(worker, command, files, &report->error)
+                      ? run_step(worker->render, command, files, report, made)
+                      : OUTCOME_FAILED;
+    if (command->step == STEP_REST || outcome == OUTCOME_FAILED)
+        drop_render(worker);
+    return outcome;
+}
+
+/* Returns the command's step; STEP_NONE when the pool has gone. */
+static enum step obey_next(struct worker *worker)
+{
+    struct command command;
+    struct files files, made = NO_FILES;
+    if (!message_receive(WORKER_SOCKET, &command, sizeof command, &files))
+        return STEP_NONE;
+    if (command.step == STEP_GO_ON || command.step == STEP_STOP)
+        return command.step;
+
+    struct render_host *host = &worker->host;
+    bool (*outer_pause)(struct render_host *, double) = host->pause;
+    host->pause = command.step == STEP_PLAN || command.step == STEP_JOIN ? pause_step : NULL;
+    struct report report = { 0 };
+    report.outcome = carry_out(worker, &command, &files, &report, &made);
+    host->pause = outer_pause;
+
+    report.grown = has_grown(worker);
+    bool sent = message_send(WORKER_SOCKET, &report, sizeof report, made);
+    files_close(&files);
+    files_close(&made);
+    return sent ? command.step : STEP_NONE;
+}
+
+int worker_main(void)
+{
+    if (!sandbox_attach_to_parent())
+        return EXIT_FAILURE;
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
+    struct worker worker = { .host.arena = arena_new() };
+    while (obey_next(&worker) != STEP_NONE)
+        continue;
+    drop_render(&worker);
+    arena_free(worker.host.arena);
+    return EXIT_SUCCESS;
+}
