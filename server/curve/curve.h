@@ -44,7 +44,7 @@ struct curve_type {
     float (*fitting_radius)(const void *fields);
     /* Where the tube's seam faces at its start: away from the viewer, and never along the curve. */
     vec3s back;
-    float best_yaw; /* degrees to the right from which it is best seen, unless it is flat */
+    float best_yaw; /* degrees to the right from which it is best seen, if it is round from above */
 };
 
 extern const struct curve_type helix_curve, ellipse_curve, sine_curve, bezier_curve, hermite_curve,

@@ -62,7 +62,8 @@ vec3 shade_solid(vec3 srgb, vec3 normal, float roughness, float gloss)
     float ambient = exposure.x * (0.47 + 0.08 * normal.y + 0.2 * saturate(dot(normal, FILL_LIGHT)));
     float key = 0.62 * exposure.y * saturate(0.15 + 0.85 * dot(normal, KEY_LIGHT));
     float light = min((0.08 + ambient + key) * (0.72 + 0.28 * normal.z), 1.05);
-    vec3 body = deepened(albedo, light);
+    // White is held back, so that highlights show on it.
+    vec3 body = deepened(albedo, light) * (1.0 - 0.13 * min(albedo.r, min(albedo.g, albedo.b)));
     float grazing = 1.0 - normal.z, seen = room(ray, sharpness);
     float sheen = (0.014 + 0.2 * grazing * grazing * grazing * saturate(1.0 - 3.0 * facing.w)) * exposure.z;
     vec3 lit = sqrt(body + sheen * seen * seen);

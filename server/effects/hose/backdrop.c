@@ -187,7 +187,7 @@ static void paint_hose(struct backdrop_layer *layer, const struct scene *scene, 
                                     glow_lobes,
                                     COUNT_OF(glow_lobes),
                                     .glows = true,
-                                    .strength = 1,
+                                    .strength = scene->params->glow,
                                     .crowding = neon_crowding(scene, view) };
     else if (view->on_wall)
         painter.lobes = wall_lobes;

@@ -32,7 +32,7 @@ static vec3s thinnest_axis(mat3s scatter)
 
 static void choose_angles(struct camera *camera, const struct scene *scene)
 {
-    const float nearly_one = 0.995f, level = 0.85f, negligible = 1e-3f;
+    const float nearly_one = 0.995f, level = 0.85f, negligible = 1e-3f, round_enough = 1.4f;
     const struct hose_camera *asked = &scene->params->camera;
     vec3s axis = thinnest_axis(scene->scatter);
     float depth = sqrtf(fabsf(glms_mat3_rmc(axis, scene->scatter, axis)) / glms_mat3_trace(scene->scatter));
@@ -46,7 +46,8 @@ static void choose_angles(struct camera *camera, const struct scene *scene)
         camera->pitch = !camera->on_wall ? STANDING_PITCH : square_on ? 0 : glm_deg(asinf(axis.y));
     } else {
         camera->pitch = SOLID_PITCH;
-        if (!scene->rotated && scene->hose_count == 1)
+        float widths = scene->scatter.m00 / scene->scatter.m22;
+        if (!scene->rotated && scene->hose_count == 1 && widths < round_enough && widths > 1 / round_enough)
             camera->yaw = curve_type_of(&scene->params->first.curve)->best_yaw;
     }
 }

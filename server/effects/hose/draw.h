@@ -20,4 +20,5 @@ struct hose_state {
 
 bool hose_prepare(void *memory, const void *params, const struct stage *stage, struct error *error);
 void hose_reload(void *memory, const void *params, const struct stage *stage);
-const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress);
+const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage,
+                                  float progress);

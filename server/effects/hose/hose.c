@@ -92,6 +92,7 @@ static const struct param hose_params[] = {
     { FIELD(struct hose_params, camera), .schema = &camera_schema, .help = "The view." },
     { FIELD(struct hose_params, shadow), RANGE(0, 2), DEFAULT(1),
       .help = "Strength of the shadow on the ground, or on the wall behind a flat curve." },
+    { FIELD(struct hose_params, glow), RANGE(0, 2), DEFAULT(1), .help = "Strength of the glow round neon." },
     { FIELD(struct hose_params, others), .element = &other_element, RANGE(0, MOST_OTHER_HOSES),
       .help = "More hoses in the same scene. They share its motion and camera." },
 };

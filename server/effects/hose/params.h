@@ -53,7 +53,7 @@ struct hose_params {
     enum hose_preset preset;
     enum hose_motion motion;
     struct hose_camera camera;
-    float shadow;
+    float shadow, glow;
     struct list others; /* struct hose */
 };
 
