@@ -121,7 +121,7 @@ static int block_side(const struct site *site, struct xy *origin)
             return 1;
     }
     int side = common_divisor(across.spacing, down.spacing);
-    if (LESSER(across.count, down.count) < LEAST_CHANGES || rules_out_blocks(&down, side) ||
+    if (LESSER(across.count, down.count) < LEAST_CHANGES || side == 0 || rules_out_blocks(&down, side) ||
         side * down.step * LEAST_BLOCKS_HIGH > site->unit)
         return 1;
     *origin = (struct xy){ origin->x + across.first * across.step, origin->y + down.first * down.step };
