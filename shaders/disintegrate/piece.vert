@@ -12,8 +12,8 @@ uniform bool triangular, rounded;
 uniform vec2 spin, tumble; // (middle, whole width)
 uniform vec4 visible_bounds;
 uniform float edge_width;
-uniform float
-    resting_swell; // pixels added all round, which narrows the cracks between shards on a small canvas
+// Pixels added all round a resting shard, which narrows the cracks on a small canvas.
+uniform float resting_swell;
 uniform float crack_share; // a piece is drawn, still at rest, from this share of its release time on
 uniform float extra;       // 1 for flakes, which leave no hole, so they fade in and may start at any angle
 
@@ -42,8 +42,7 @@ mat2 foreshortening(vec2 axis, float angle)
     return mat2(1.0) + (squeeze - 1.0) * outerProduct(axis, axis);
 }
 
-// This vertex in units of the piece's sides, half a pixel outside. `heights` are across a, b and the third
-// side.
+// This vertex in units of the piece's sides, half a pixel outside. `heights` go with the three edges.
 vec2 vertex_weights(vec3 heights, float swell)
 {
     vec3 margin = (0.5 + swell) / heights;
@@ -73,14 +72,14 @@ vec3 edge_lights(vec2 a, vec2 b)
 // How far a face leans towards the light, from -1 to 1. A cracked shard is a little askew before it leaves.
 float lean_of(vec2 axis, float tilt, float cracked)
 {
-    const float ASKEW = 0.35;
-    float tilted = 1.6 * sin(tilt) * sign(cos(tilt)) * sqrt(abs(cos(tilt))) * dot(axis, TOWARDS_LIGHT);
+    const float ASKEW = 0.35, TO_FULL_RANGE = 1.6;
+    float tilted =
+        TO_FULL_RANGE * sin(tilt) * sign(cos(tilt)) * sqrt(abs(cos(tilt))) * dot(axis, TOWARDS_LIGHT);
     return tilted + ASKEW * cracked * chance(particle, SLANT);
 }
 
 void main()
 {
-
     vec2 corner = corner_and_release.xy;
     float release = corner_and_release.z, age = progress - release;
     float share_of_life = max(age, 0.0) / life_of(particle, release, 1.0);

@@ -146,14 +146,19 @@ static int flake_count(const struct site *site)
     return (int)fminf(wanted, MOST_FLAKES);
 }
 
+static float flake_size(const struct disintegrate *params)
+{
+    const float PER_GRAIN = 1.6F, LEAST = 0.004F, MOST = 0.1F;
+    return isnan(params->flakes.size) ? CLAMP(PER_GRAIN * params->grain, LEAST, MOST) : params->flakes.size;
+}
+
 void cut_flakes(const struct site *site, struct buffer *pieces)
 {
     const float SMALLEST_SHARE = 0.3F, NARROWEST_SHARE = 0.55F;
-    const struct disintegrate *params = site->params;
     struct rect picture = site->stage->picture;
-    float largest = site->unit * (isnan(params->flakes.size) ? params->grain : params->flakes.size);
+    float largest = site->unit * flake_size(site->params);
     uint32_t salt = chance_salt(site->stage->seed, SALT_FLAKE);
-    int count = largest > 0 ? flake_count(site) : 0;
+    int count = flake_count(site);
     for (int i = 0; i < count; i++) {
         float x = picture.x + picture.width * chance_unit(chance_hash(i, 0, salt));
         float y = picture.y + picture.height * chance_unit(chance_hash(i, 1, salt));

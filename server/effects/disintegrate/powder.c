@@ -37,7 +37,6 @@ static int copies_for(const struct scene *scene)
         if (schedule->tiles[i].first <= schedule->tiles[i].last)
             pixels += schedule->tile_side * schedule->tile_side;
     float copies = fminf(PARTICLE_BUDGET / pixels, powf(SPECKS_PER_HEIGHT / scene->site.unit, 2));
-
     return schedule->stride > 1 ? 1 : (int)CLAMP(copies, 1, MOST_COPIES);
 }
 
@@ -54,7 +53,6 @@ static void set_strengths(struct powder *powder, const struct scene *scene)
     powder->haze.full = 255 * powf(per_side * powder->haze.cell_side, 2) / haze_strength;
 }
 
-/* Clearing through a mapping is the only way that OpenGL ES has. */
 static void *map_buffer(GLuint buffer, size_t size)
 {
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, buffer);
@@ -68,6 +66,7 @@ static void unmap_buffer(GLuint buffer)
     glUnmapBuffer(GL_SHADER_STORAGE_BUFFER);
 }
 
+/* OpenGL ES has no call for this. */
 static void clear_buffer(GLuint buffer, size_t size)
 {
     void *contents = map_buffer(buffer, size);
@@ -162,7 +161,6 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
     set_grains(scene);
     gl_set_ivec2("visible_size", site->visible.width, site->visible.height);
     gl_set_int("stride", scene->schedule.stride);
-
     gl_set_float("wisps", site->params->wisps);
     gl_set_float("haze", site->params->haze);
     set_grid("speck_grid", &powder->specks);

@@ -3,10 +3,10 @@
 /* clang-format off */
 const struct choice disintegrate_presets[] = {
     { "dust", PRESET_DUST, "Crumbles and blows away in wisps, as at a snap of the fingers.", JSON({
-        "order": "down-left", "raggedness": 0.24, "rag_size": 0.3, "roughness": 0.48, "softness": 0.14, "pace": 0.8,
-        "lifetime": 0.24, "linger": 2.35, "life_randomness": 0.45,
+        "order": "down-left", "raggedness": 0.24, "rag_size": 0.3, "roughness": 0.48, "softness": 0.14,
+        "pace": 0.8, "lifetime": 0.24, "linger": 2.35, "life_randomness": 0.45,
         "shape": "powder", "grain": 0.005, "haze": 0.8, "density": 1.45,
-        "flakes": {"count": 2400, "size": 0.008, "boost": 13},
+        "flakes": {"count": 2400, "boost": 13},
         "speed": [0, 0.018], "wind": [1, -0.45], "gravity": [0.7, -1.2], "inertia": 0.06, "gust": 0.22,
         "spin": [-900, 900], "tumble": [500, 1500],
         "turbulence": 1.05, "eddy_size": 0.9, "wisps": 0.8, "wisp_length": 1.8,
@@ -28,8 +28,9 @@ const struct choice disintegrate_presets[] = {
         "order": "up", "raggedness": 0.2, "rag_size": 0.18, "roughness": 0.5, "softness": 0.08, "pace": 0.5,
         "lifetime": 0.24, "linger": 1.6, "life_randomness": 0.25,
         "shape": "powder", "grain": 0.004, "haze": 0.6, "density": 1.7,
-        "flakes": {"count": 2000, "size": 0.006, "boost": 6},
-        "speed": [0, 0.025], "wind": [0, 0.3], "gravity": [0, 13], "inertia": 0.01, "gust": 0.45, "tumble": [500, 1500],
+        "flakes": {"count": 2000, "boost": 6},
+        "speed": [0, 0.025], "wind": [0, 0.3], "gravity": [0, 13], "inertia": 0.01, "gust": 0.45,
+        "tumble": [500, 1500],
         "turbulence": 0.32, "eddy_size": 0.42, "wisps": 0.6, "wisp_length": 7,
         "colors": ["#d9b88010", "#d9b88060", "#d9b88070", "#d9b88070"], "opacity": [1, 1, 1, 0],
         "glint": 0.6, "border_fade": 0.03
@@ -37,23 +38,27 @@ const struct choice disintegrate_presets[] = {
     { "burn", PRESET_BURN, "Scorches, chars and goes up in flames, embers and smoke.", JSON({
         "raggedness": 0.26, "rag_size": 0.3, "roughness": 0.52, "pace": 0.4,
         "lifetime": 0.16, "linger": 2.2, "life_randomness": 0.6,
-        "shape": "powder", "grain": 0.008, "haze": 1, "density": 1.7,
+        "shape": "powder", "grain": 0.005, "haze": 1, "density": 1.7,
         "flakes": {"count": 1100, "boost": 35, "colors": ["#fff280", "#ff9a1a", "#ff5a08", "#b01800"]},
         "spread": 75, "speed": [0, 0.016], "wind": [0.1, -1], "gravity": [0, -3.6], "inertia": 0.01, "gust": 0.14,
         "spin": [-900, 900], "tumble": [500, 1500],
         "turbulence": 1.5, "eddy_size": 0.65, "wisps": 0.75, "wisp_length": 1.8,
-        "colors": ["#ffc040", "#ff8c14", "#ff5408", "#e03004", "#803828", "#686060", "#6b6666", "#6b6666", "#6b6666"],
+        "colors": ["#ffc040", "#ff8c14", "#ff5408", "#e03004", "#803828",
+                   "#686060", "#6b6666", "#6b6666", "#6b6666"],
         "opacity": [1, 0.9, 0.8, 0.6, 0.4, 0.35, 0.3, 0.15, 0],
-        "edge_colors": ["#ffbc38", "#ffe890", "#ff6a08", "#701000", "#120a08", "#0e0a08", "#140c08f8", "#261206d8", "#40220898", "#58340c48"],
+        "edge_colors": ["#ffbc38", "#ffe890", "#ff6a08", "#701000", "#120a08", "#0e0a08",
+                        "#140c08f8", "#261206d8", "#40220898", "#58340c48"],
         "edge_width": 0.26, "afterglow": 0.018, "flicker": 1, "border_fade": 0.04
     }) },
     { "crack", PRESET_CRACK, "Glowing cracks spread from the center and eat the picture away.", JSON({
         "order": "veins", "pace": 0.55, "lifetime": 0.08, "linger": 2.8, "life_randomness": 0.7,
-        "shape": "powder", "haze": 0.94, "density": 1.5,
-        "flakes": {"count": 3000, "size": 0.008, "boost": 3, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
-        "speed": [0.02, 0.15], "burst": -1.6, "inertia": 0.03, "gust": 0.6, "spin": [-900, 900], "tumble": [500, 1500],
+        "shape": "powder", "grain": 0.005, "haze": 0.94, "density": 1.5,
+        "flakes": {"count": 3000, "boost": 3, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
+        "speed": [0.02, 0.15], "burst": -1.6, "inertia": 0.03, "gust": 0.6,
+        "spin": [-900, 900], "tumble": [500, 1500],
         "colors": ["#00b0f8", "#0878e0", "#0848b8", "#0c2880"], "opacity": [0.6, 0.75, 0.5, 0],
-        "edge_colors": ["#0098f8", "#90ffff", "#f0ffff", "#50f0ff", "#00c0f8", "#0078e0f0", "#0638a0c0", "#04205870"],
+        "edge_colors": ["#0098f8", "#90ffff", "#f0ffff", "#50f0ff", "#00c0f8",
+                        "#0078e0f0", "#0638a0c0", "#04205870"],
         "edge_width": 0.32, "afterglow": 0.06, "border_fade": 0.04
     }) },
     { "shatter", PRESET_SHATTER, "Breaks like a pane of glass into shards that spin and fall.", JSON({
@@ -61,7 +66,8 @@ const struct choice disintegrate_presets[] = {
         "shape": "shard", "grain": 0.14,
         "flakes": {"count": 500, "size": 0.02, "boost": 4, "colors": ["#ffffff50"]},
         "speed": [0.03, 0.2], "burst": [0.3, 0.9], "gravity": [0, 4.5], "inertia": 0.02,
-        "spin": [-300, 300], "tumble": [150, 600], "scale": [0.5, 1.4], "opacity": [1, 1, 1, 1, 1, 1, 0], "glint": 0.8
+        "spin": [-300, 300], "tumble": [150, 600], "scale": [0.5, 1.4],
+        "opacity": [1, 1, 1, 1, 1, 1, 0], "glint": 0.8
     }) },
     { 0 },
 };
