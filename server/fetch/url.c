@@ -1,5 +1,7 @@
 #include "fetch/url.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <curl/curl.h>
 #include <stdlib.h>
@@ -82,8 +84,8 @@ static const char *after_segments(const char *path, const char *prefix)
 }
 
 /* Decodes in place until no escape is left, since a proxy and the server behind it may each decode once.
- * Bytes at which some server ends or trims a segment become slashes. */
-static void decode_fully(char *path)
+ * Returns the new length. */
+static size_t decode_fully(char *path)
 {
     char *end = path;
     for (const char *next = path; *next; next++) {
@@ -94,20 +96,20 @@ static void decode_fully(char *path)
             end -= 2;
         }
     }
-    for (char *byte = path; byte < end; byte++)
-        if ((unsigned char)*byte <= ' ' || strchr("\\;?#", *byte))
-            *byte = '/';
     *end = '\0';
+    return (size_t)(end - path);
 }
 
 /* The parser has resolved plain dot segments. This finds disguised ones, such as %2e%2e, ..%5c and "..;". */
 static bool may_climb(const char *path)
 {
     char *decoded = arena_require(strdup(path));
-    decode_fully(decoded);
     bool climbs = false;
-    for (char *rest = decoded, *segment; !climbs && (segment = strsep(&rest, "/"));)
-        climbs = strcmp(segment, "..") == 0;
+    /* Servers drop control characters, or stop at them. */
+    for (size_t i = 0, length = decode_fully(decoded); i < length; i++)
+        climbs |= (unsigned char)decoded[i] < ' ';
+    for (char *rest = decoded, *segment; !climbs && (segment = strsep(&rest, "/\\"));)
+        climbs = text_starts_with(segment, "..") && strcspn(segment, "; ?#") == strlen("..");
     free(decoded);
     return climbs;
 }
