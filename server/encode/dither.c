@@ -84,10 +84,13 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     dither->strange_error = powf(1.25F * sqrtf(palette->worst_error) + 12, 2);
     dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
+    /* Opaque dots sparser than one in four look like dirt rather than shade. */
+    int faintest_veil = palette->alpha_levels == 2 ? 256 / 4 - 2 : 0;
     for (int y = 0; y < STRIP; y++) {
         for (int x = 0; x < 2 * STRIP; x++) {
             dither->for_color.at[y][x] = (uint8_t)regular_threshold(x, y);
-            dither->for_veils.at[y][x] = narrowed(regular_threshold(x, y), VEIL_SWING);
+            dither->for_veils.at[y][x] =
+                narrowed(GREATER(regular_threshold(x, y), faintest_veil), VEIL_SWING);
             dither->for_dust.at[y][x] = narrowed(irregular_threshold(x, y), DUST_SWING);
         }
     }

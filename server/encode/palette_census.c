@@ -2,6 +2,9 @@
 
 enum { MOST_EXTRA_EFFORT = 16 }; /* times as many pixels, on a picture that is mostly flat */
 
+/* What is opaque is the picture itself, and gets looked at; what is translucent is mostly passing dust. */
+static const float TRANSLUCENT_WEIGHT = 0.4F;
+
 static struct tally *find_tally(struct census *census, uint32_t color)
 {
     uint32_t slot = color * GOLDEN_RATIO >> (32 - CENSUS_SLOT_BITS);
@@ -29,7 +32,7 @@ static void count(struct census *census, uint32_t color, size_t pixels, struct c
     struct tally *tally = level ? find_tally(census, with_alpha(color, level * PIXEL_OPAQUE / steps)) : NULL;
     if (!tally)
         return;
-    tally->pixels += (float)pixels;
+    tally->pixels += (float)pixels * (level < steps ? TRANSLUCENT_WEIGHT : 1);
     uint32_t region = (pixel_red(color) >> 4) << 8 | (pixel_green(color) >> 4) << 4 | pixel_blue(color) >> 4;
     uint8_t *seen = &census->first_seen[region];
     if (!*seen)

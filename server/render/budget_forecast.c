@@ -16,6 +16,9 @@ void forecast_add(struct forecast *forecast, const struct ladder *ladder, struct
         double correction = sighting.bytes / forecast_bytes(forecast, ladder, sighting.step);
         for (int i = 0; i < forecast->count; i++)
             sightings[i].bytes *= sightings[i].doubt > 1 ? correction : 1;
+        forecast->log_correction += log(correction);
+    } else if (sighting.doubt > 1) {
+        sighting.bytes *= exp(forecast->log_correction);
     }
     int place = 0;
     while (place < forecast->count && sightings[place].step < sighting.step)

@@ -13,11 +13,12 @@ struct sighting {
 
 /* Plain data; zero at first. */
 struct forecast {
+    double log_correction; /* of estimates, by the exact sightings so far */
     int count;
     struct sighting sightings[MOST_PASSES * (MOST_PROBES + 1)]; /* in the order of their steps */
 };
 
-/* An exact sighting also corrects the estimates, which tend to be wrong alike. */
+/* An exact sighting also corrects past and future estimates, which tend to be wrong alike. */
 void forecast_add(struct forecast *forecast, const struct ladder *ladder, struct sighting sighting);
 
 /* These two need at least one sighting. */

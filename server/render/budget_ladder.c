@@ -15,13 +15,14 @@ enum {
 
 /* Bytes grow a little slower than area, because a smaller picture has more detail to a pixel. */
 static const double BYTES_PER_SIDE_POWER = 1.8;
+static const double BYTES_PER_ALPHA_LEVEL_POWER = 0.55;
 
 /* Steps between two rungs blend them. */
 struct rung {
-    double quality; /* for a request of USUAL_QUALITY or more, and in proportion for less */
+    double quality; /* USUAL_QUALITY keeps the request's; lower ones scale down with a low request */
     double colors;  /* 0 for no palette */
     double alpha_levels;
-    double cost; /* bytes for a frame of the same size, as a share of the first rung's; measured on dust */
+    double cost; /* bytes for a frame of the same size, as a share of the first rung's */
     double fps;  /* the most */
     double side; /* as a share; ignored when the size is fixed */
 };
@@ -45,6 +46,32 @@ static const struct rung gif_rungs[] = {
 /* A palette saves three quarters at a stroke, so a small excess is met without one. */
 static const struct rung png_rungs[] = {
     { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 80,      0,     ALL,  1,    17,      1 },
+    { 80,      ALL,   ALL,  0.3,  25,      1 },
+    { 80,      160,   ALL,  0.26, 20,      1 },
+    { 70,      112,   32,   0.23, 15,      0.85 },
+    { 60,      80,    24,   0.2,  12.5,    0.65 },
+    { 60,      64,    16,   0.185, 10,     0.42 },
+    { 60,      48,    12,   0.17, 7,       0.25 },
+    { 50,      24,    6,    0.13, 5,       0.12 },
+    { 40,      8,     2,    0.07, 2,       0.01 },
+    { .cost = 0 },
+};
+
+static const struct rung webp_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 65,      0,     64,   0.72, 25,      1 },
+    { 50,      0,     40,   0.58, 18,      1 },
+    { 40,      0,     32,   0.5, 13,      0.8 },
+    { 35,      0,     24,   0.44, 10,      0.45 },
+    { 25,      0,     16,   0.36, 6,       0.12 },
+    { 1,       0,     2,    0.13, 2,       0.01 },
+    { .cost = 0 },
+};
+
+/* In translucent dust alpha takes many bytes, and few levels do not show. In a soft shadow it is the reverse. */
+static const struct rung dusty_png_rungs[] = {
+    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
     { 80,      0,     32,   0.88, 25,      1 },
     { 80,      0,     16,   0.84, 16,      1 },
     { 80,      ALL,   32,   0.25, 25,      1 },
@@ -58,7 +85,7 @@ static const struct rung png_rungs[] = {
     { .cost = 0 },
 };
 
-static const struct rung webp_rungs[] = {
+static const struct rung dusty_webp_rungs[] = {
     { 80,      0,     ALL,  1,    ANY_FPS, 1 },
     { 75,      0,     16,   0.48, 25,      1 },
     { 60,      0,     8,    0.32, 17,      1 },
@@ -97,12 +124,27 @@ static const struct rung mesh_rungs[] = {
 };
 /* clang-format on */
 
-static const struct rung *const format_rungs[FORMAT_COUNT] = {
-    [FORMAT_PNG] = png_rungs,    [FORMAT_JPEG] = jpeg_rungs, [FORMAT_APNG] = png_rungs,
-    [FORMAT_GIF] = gif_rungs,    [FORMAT_WEBP] = webp_rungs, [FORMAT_MP4] = video_rungs,
-    [FORMAT_WEBM] = video_rungs, [FORMAT_ZIP] = png_rungs,   [FORMAT_SHEET] = png_rungs,
-    [FORMAT_GLB] = mesh_rungs,
-};
+static const struct rung *rungs_for(const struct production *production)
+{
+    const struct backdrop *background = &production->request->background;
+    bool is_dusty =
+        production->effect == &disintegrate_effect && !background->picture.name && background->color.a < 1;
+    switch (production->request->format) {
+    case FORMAT_GIF:
+        return gif_rungs;
+    case FORMAT_JPEG:
+        return jpeg_rungs;
+    case FORMAT_WEBP:
+        return is_dusty ? dusty_webp_rungs : webp_rungs;
+    case FORMAT_MP4:
+    case FORMAT_WEBM:
+        return video_rungs;
+    case FORMAT_GLB:
+        return mesh_rungs;
+    default:
+        return is_dusty ? dusty_png_rungs : png_rungs;
+    }
+}
 
 /* An animated source may bring more frames than the target takes. */
 static bool measure_timeline(struct ladder *ladder, struct error *error)
@@ -124,8 +166,7 @@ bool ladder_init(struct ladder *ladder, const struct production *production, str
     const struct request *request = production->request;
     const struct picture_info *followed =
         production->effect->source_use == SOURCE_FITTED ? production->source : NULL;
-    *ladder =
-        (struct ladder){ production, format_rungs[request->format], .untouched = take_as_requested(request) };
+    *ladder = (struct ladder){ production, rungs_for(production), .untouched = take_as_requested(request) };
     for (const struct rung *rung = ladder->rungs + 1; rung->cost > 0; rung++)
         ladder->last_step += STEPS_PER_RUNG;
     ladder->untouched.size = target_size(request, followed);
@@ -141,7 +182,7 @@ static double blend(double from, double to, double share)
 static double quality_at(const struct ladder *ladder, const struct rung *rung)
 {
     double asked = ladder->untouched.fidelity.quality;
-    return rung == ladder->rungs ? asked : fmax(rung->quality * fmin(asked / USUAL_QUALITY, 1), 1);
+    return rung->quality == USUAL_QUALITY ? asked : fmax(rung->quality * fmin(asked / USUAL_QUALITY, 1), 1);
 }
 
 static struct rung rung_at(const struct ladder *ladder, int step)
@@ -213,10 +254,20 @@ struct trade ladder_trade(const struct ladder *ladder, int step)
     return trade;
 }
 
+/* In a dusty WebP alpha takes most of the bytes, so that a level more or less makes a jump between two steps.
+ */
+static double alpha_rounding_cost(const struct ladder *ladder, const struct rung *rung)
+{
+    if (ladder->rungs != dusty_webp_rungs)
+        return 1;
+    return pow(round(rung->alpha_levels) / rung->alpha_levels, BYTES_PER_ALPHA_LEVEL_POWER);
+}
+
 double ladder_weight(const struct ladder *ladder, int step)
 {
     struct rung rung = rung_at(ladder, step);
-    return log(rung.cost * frame_count_at(ladder, &rung) / ladder->frame_count) +
+    return log(rung.cost * alpha_rounding_cost(ladder, &rung) * frame_count_at(ladder, &rung) /
+               ladder->frame_count) +
            BYTES_PER_SIDE_POWER * log((double)longer_side_at(ladder, &rung) / longer_side(ladder->canvas));
 }
 
@@ -232,8 +283,7 @@ void ladder_report(const struct ladder *ladder, struct take *take)
         adjustments_add(adjustments, "fps=%.4g (%s)", take->trade.fps,
                         clip->frame_count < ladder->frame_count ? "to fit max_bytes"
                                                                 : "the target's limit on frames");
-    bool quality_matters = ladder->rungs != png_rungs || clip->fidelity.colors > 0;
-    if (quality_matters && clip->fidelity.quality != ladder->untouched.fidelity.quality)
+    if (clip->fidelity.quality != ladder->untouched.fidelity.quality)
         adjustments_add(adjustments, "quality=%d (to fit max_bytes)", clip->fidelity.quality);
     if (clip->fidelity.colors > 0)
         adjustments_add(adjustments, "colors=%d (to fit max_bytes)", clip->fidelity.colors);

@@ -13,8 +13,8 @@ enum {
 
 static const double SAMPLING_DOUBT = 1.5;
 
-/* A video's size grows as this power of its frame rate: near 1 for dust, and far less for smooth motion. */
-static const double USUAL_VIDEO_POWER = 0.9, LEAST_VIDEO_POWER = 0.35;
+/* Dust grows in proportion to a video's frame rate; smooth motion as little as this power of it. */
+static const double LEAST_VIDEO_POWER = 0.35;
 
 static void free_arena(void *arena)
 {
@@ -109,8 +109,9 @@ bool prober_measure(struct prober *prober, int step, struct sighting *sighting, 
                     (is_long && !is_video ? measure_samples : measure_whole)(&trial, &sighting->bytes, error);
     arena_free(trial.arena);
     if (is_long && is_video) {
-        sighting->bytes *= pow(frame_count / SHORT_CLIP, USUAL_VIDEO_POWER);
-        sighting->doubt *= pow(frame_count / SHORT_CLIP, USUAL_VIDEO_POWER - LEAST_VIDEO_POWER);
+        double faster = (frame_count - 1) / (SHORT_CLIP - 1);
+        sighting->bytes *= faster;
+        sighting->doubt *= pow(faster, 1 - LEAST_VIDEO_POWER);
     }
     return measured;
 }
