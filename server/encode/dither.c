@@ -28,6 +28,7 @@ enum {
     DUST_ROUGHNESS = 12, /* the least sum of second differences */
     SPECK_ALPHA = 224,   /* the most */
     FAINT_ALPHA = 128,
+    FAINTEST_VEIL = 62,
     SPECK_MARK = 254, /* stands for a speck in the cache; no alpha level has this value */
 };
 
@@ -76,6 +77,14 @@ static uint8_t narrowed(int threshold, int swing)
     return (uint8_t)(128 + (threshold - 128) * swing / 256);
 }
 
+/* Opaque dots sparser than one in four look like dirt rather than shade, so the first quarter come together.
+ */
+static uint8_t veil_threshold(int x, int y, int alpha_levels)
+{
+    int threshold = regular_threshold(x, y);
+    return alpha_levels == 2 && threshold < 256 / 4 ? FAINTEST_VEIL : narrowed(threshold, VEIL_SWING);
+}
+
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
 {
     struct dither *dither = ARENA_NEW(arena, struct dither);
@@ -84,13 +93,10 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     dither->strange_error = powf(1.25F * sqrtf(palette->worst_error) + 12, 2);
     dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
-    /* Opaque dots sparser than one in four look like dirt rather than shade. */
-    int faintest_veil = palette->alpha_levels == 2 ? 256 / 4 - 2 : 0;
     for (int y = 0; y < STRIP; y++) {
         for (int x = 0; x < 2 * STRIP; x++) {
             dither->for_color.at[y][x] = (uint8_t)regular_threshold(x, y);
-            dither->for_veils.at[y][x] =
-                narrowed(GREATER(regular_threshold(x, y), faintest_veil), VEIL_SWING);
+            dither->for_veils.at[y][x] = veil_threshold(x, y, palette->alpha_levels);
             dither->for_dust.at[y][x] = narrowed(irregular_threshold(x, y), DUST_SWING);
         }
     }
@@ -189,8 +195,8 @@ static inline void dither_one_bit_alpha(const struct dither *dither, struct stri
         int contrast = GREATER(abs(left - right), abs(above - below));
         int softness = CLAMP(OUTLINE_CONTRAST - contrast, 0, OUTLINE_FADE);
         bool is_dust = abs(2 * alpha - left - right) + abs(2 * alpha - above - below) >= DUST_ROUGHNESS;
-        int veil_threshold = for_veils[i], dust_threshold = for_dust[i];
-        int threshold = is_dust ? dust_threshold : veil_threshold;
+        int if_veil = for_veils[i], if_dust = for_dust[i];
+        int threshold = is_dust ? if_dust : if_veil;
         bool shows = (alpha - 128) * OUTLINE_FADE >= (threshold - 128) * softness;
         bool is_speck = is_dust & (softness > 0) & (alpha <= SPECK_ALPHA);
         uint32_t color = strip->colors[i];

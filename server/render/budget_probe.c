@@ -11,10 +11,9 @@ enum {
     BYTES_AROUND_A_PIECE = 24,
 };
 
-static const double SAMPLING_DOUBT = 1.5;
-
-/* Dust grows in proportion to a video's frame rate; smooth motion as little as this power of it. */
-static const double LEAST_VIDEO_POWER = 0.35;
+/* How many times too large an estimate may be: from sample frames, and from a short clip before it is scaled.
+ */
+static const double SAMPLING_DOUBT = 1.5, SHORT_CLIP_DOUBT = 1.15;
 
 static void free_arena(void *arena)
 {
@@ -88,30 +87,39 @@ static bool measure_samples(struct take *take, double *bytes, struct error *erro
     return true;
 }
 
-bool prober_measure(struct prober *prober, int step, struct sighting *sighting, struct error *error)
+/* Works on a copy that shares the painter, to keep the encoder's plan, scratch and notes out of the take. */
+static bool measure(struct take trial, bool by_samples, double *bytes, struct error *error)
 {
-    struct trade trade = ladder_trade(prober->ladder, step);
-    double frame_count =
-        trade.fps > 0 ? round(trade.fps * prober->ladder->seconds) : prober->ladder->frame_count;
-    bool is_long = frame_count > SHORT_CLIP, is_video = !prober->production->encoder->frame;
-    /* A video has no pieces to sample, so it is measured at a low frame rate. */
-    if (is_long && is_video)
-        trade.fps = SHORT_CLIP / prober->ladder->seconds;
-    if (!prober_turn_to(prober, trade, error))
-        return false;
-
-    /* The copy shares the painter, and keeps the encoder's plan, scratch and notes out of the real take. */
-    struct take trial = *prober->take;
     trial.arena = trial.encoding.arena = arena_new();
     trial.encoding.adjustments = &trial.adjustments;
-    *sighting = (struct sighting){ step, .doubt = is_long ? SAMPLING_DOUBT : 1 };
-    bool measured = take_plan(&trial, error) &&
-                    (is_long && !is_video ? measure_samples : measure_whole)(&trial, &sighting->bytes, error);
+    bool measured =
+        take_plan(&trial, error) && (by_samples ? measure_samples : measure_whole)(&trial, bytes, error);
     arena_free(trial.arena);
-    if (is_long && is_video) {
-        double faster = (frame_count - 1) / (SHORT_CLIP - 1);
-        sighting->bytes *= faster;
-        sighting->doubt *= pow(faster, 1 - LEAST_VIDEO_POWER);
-    }
     return measured;
+}
+
+/* A video has no pieces, and a sheet's are compressed afresh when they are joined. */
+static bool pieces_tell_size(const struct production *production)
+{
+    return production->encoder->frame && production->request->format != FORMAT_SHEET;
+}
+
+bool prober_measure(struct prober *prober, int step, struct sighting *sighting, struct error *error)
+{
+    const struct ladder *ladder = prober->ladder;
+    struct trade trade = ladder_trade(ladder, step);
+    double frame_count = trade.fps > 0 ? round(trade.fps * ladder->seconds) : ladder->frame_count;
+    bool by_samples = frame_count > SHORT_CLIP && pieces_tell_size(prober->production);
+    *sighting = (struct sighting){ step, .doubt = by_samples ? SAMPLING_DOUBT : 1 };
+    /* At a higher rate, dust grows in proportion, and a picture at rest hardly at all. */
+    double growth = 1;
+    if (frame_count > SHORT_CLIP && !by_samples) {
+        trade.fps = SHORT_CLIP / ladder->seconds;
+        growth = (frame_count - 1) / (SHORT_CLIP - 1);
+        sighting->doubt = SHORT_CLIP_DOUBT * growth;
+    }
+    if (!prober_turn_to(prober, trade, error) || !measure(*prober->take, by_samples, &sighting->bytes, error))
+        return false;
+    sighting->bytes *= growth;
+    return true;
 }
