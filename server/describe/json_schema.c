@@ -127,7 +127,7 @@ static cJSON *any_of_or_null(cJSON *forms)
 }
 
 /* What an interface needs to pick a control, which the alternatives above only imply. */
-static cJSON *control_of(struct arena *arena, const struct param *row)
+static cJSON *control_of(struct arena *arena, const struct param *row, bool keyframed)
 {
     static const char *const kinds[] = {
         [PARAM_BOOL] = "boolean",      [PARAM_INT] = "integer",   [PARAM_FLOAT] = "number",
@@ -140,12 +140,14 @@ static cJSON *control_of(struct arena *arena, const struct param *row)
     cJSON *control = tree_printf("{\"kind\": \"%s\"}", kinds[row->kind]);
     if (row->common)
         cJSON_AddTrueToObject(control, "common");
+    if (keyframed && !row->element)
+        cJSON_AddTrueToObject(control, "keyframes");
     if (row->least < row->most)
         cJSON_AddItemToObject(control, "range", tree_printf("[%.15g, %.15g]", row->least, row->most));
     if (row->schema)
         cJSON_AddStringToObject(control, "schema", component_name(arena, row->schema));
     if (row->element)
-        cJSON_AddItemToObject(control, "element", control_of(arena, row->element));
+        cJSON_AddItemToObject(control, "element", control_of(arena, row->element, keyframed));
     const struct choice *options = wording_options(arena, row);
     cJSON *list = options->name ? cJSON_AddArrayToObject(control, "options") : NULL;
     for (int i = 0; options[i].name; i++) {
@@ -158,12 +160,13 @@ static cJSON *control_of(struct arena *arena, const struct param *row)
 
 static cJSON *property_of(struct arena *arena, const struct schema *schema, const struct param *row)
 {
-    cJSON *forms = forms_of(arena, row, schema_row_takes_keyframes(schema, row));
+    bool keyframed = schema_row_takes_keyframes(schema, row);
+    cJSON *forms = forms_of(arena, row, keyframed);
     cJSON *property = row->required ? any_of(forms) : any_of_or_null(forms);
     cJSON_AddStringToObject(property, "description", row->help);
     if (row->default_json)
         cJSON_AddItemToObject(property, "default", tree_printf("%s", row->default_json));
-    cJSON_AddItemToObject(property, "x-control", control_of(arena, row));
+    cJSON_AddItemToObject(property, "x-control", control_of(arena, row, keyframed));
     return property;
 }
 

@@ -93,8 +93,8 @@ static void expand_operation(struct arena *arena, cJSON *operation)
     }
     const struct param *row;
     for (int i = 0; member(operation, "x-query") && (row = schema_row(&request_schema, i)); i++)
-        cJSON_InsertItemInArray(list_member(operation, "parameters"), i,
-                                tree_printf("{\"$ref\": \"#/components/parameters/%s\"}", row->name));
+        cJSON_AddItemToArray(list_member(operation, "parameters"),
+                             tree_printf("{\"$ref\": \"#/components/parameters/%s\"}", row->name));
     cJSON_DeleteItemFromObject(operation, "x-errors");
     cJSON_DeleteItemFromObject(operation, "x-query");
 }

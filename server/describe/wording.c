@@ -63,12 +63,12 @@ const char *wording_values(struct arena *arena, const struct schema *schema, con
 
 const char *wording_default(struct arena *arena, const struct param *row)
 {
+    if (!row->default_json)
+        return NULL;
     struct error error;
-    const cJSON *json =
-        row->default_json ? json_parse(arena, bytes_of_text(row->default_json), &error) : NULL;
-    if (cJSON_IsString(json))
-        return *json->valuestring ? json->valuestring : NULL;
-    return json ? json_print(arena, json) : NULL;
+    const cJSON *json = json_parse(arena, bytes_of_text(row->default_json), &error);
+    const char *text = cJSON_IsString(json) ? cJSON_GetStringValue(json) : json_print(arena, json);
+    return *text ? text : NULL;
 }
 
 const struct choice *wording_options(struct arena *arena, const struct param *row)

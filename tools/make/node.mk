@@ -11,5 +11,5 @@ node-packages: $(NODE_STAMP)
 # Waits for test-packages, because apt takes one caller at a time.
 $(NODE_STAMP): tests/package.json tests/package-lock.json | test-packages
 	@command -v npm > /dev/null || $(NEED) nodejs npm
-	cd tests && npm ci --no-audit --no-fund
+	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
