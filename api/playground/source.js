@@ -1,0 +1,104 @@
+/** Choosing the picture: a sample, or a file that is picked, dropped or pasted. */
+
+import { find, icon, titled } from "./dom.js";
+import { on, setValue, state } from "./store.js";
+import { makeTile } from "./tile.js";
+import { fileOf, renderDraft, upload, uploadInput } from "./uploads.js";
+
+const PLAIN_SIDE = 768;
+
+/** A source no larger than this is taken for pixel art, and enlarged by a whole factor to about 512. */
+const SPRITE_SIDE = 128;
+const ENLARGED_SIDE = 512;
+
+/** The last picture chosen. It outlasts an effect that does without one. */
+export const picture = {
+  source: "",
+  /** @type {File | undefined} */
+  file: undefined,
+  /** @type {Promise<import("./api.js").Result | undefined>} without an effect; undefined if it is faulty */
+  plain: Promise.resolve(undefined),
+};
+
+/** @type {Record<string, unknown>} what was set for the last sprite, to be taken back with it */
+let spriteFields = {};
+
+/** @param {import("./api.js").Result | undefined} plain */
+function suitPixelArt(plain) {
+  for (const [name, value] of Object.entries(spriteFields))
+    if (state.request[name] === value) setValue([name], undefined);
+  spriteFields = {};
+  const side = plain ? Math.max(plain.width, plain.height) : Infinity;
+  if (!plain || side > SPRITE_SIDE || !state.request.source) return;
+  const sized = state.request.width ?? state.request.height ?? state.request.target;
+  spriteFields = { filter: "nearest", ...(!sized && { width: plain.width * Math.floor(ENLARGED_SIDE / side) }) };
+  for (const [name, value] of Object.entries(spriteFields)) setValue([name], value);
+}
+
+/** @returns {boolean} whether the request names a new picture */
+function notePicture() {
+  const source = state.request.source;
+  if (!source || (source === picture.source && fileOf(source) === picture.file)) return false;
+  const plain = renderDraft({ source, width: PLAIN_SIDE, height: PLAIN_SIDE, fit: "inside" }).catch(() => undefined);
+  Object.assign(picture, { source, file: fileOf(source), plain });
+  plain.then((result) => plain === picture.plain && suitPixelArt(result));
+  return true;
+}
+
+function acceptDrops() {
+  const veil = find("div", "drop");
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    veil.hidden = false;
+  });
+  document.addEventListener("dragleave", (event) => (veil.hidden ||= !event.relatedTarget));
+  document.addEventListener("drop", (event) => {
+    veil.hidden = true;
+    if (!event.dataTransfer?.files[0]) return;
+    event.preventDefault();
+    upload(["source"], event.dataTransfer.files[0]);
+  });
+}
+
+function acceptPastes() {
+  document.addEventListener("paste", ({ clipboardData }) => {
+    const text = clipboardData?.getData("text").trim() ?? "";
+    const typing = document.activeElement?.matches("textarea, input:not([type=range])");
+    if (clipboardData?.files[0]) upload(["source"], clipboardData.files[0]);
+    else if (!typing && /^https?:\/\//.test(text)) setValue(["source"], text);
+  });
+}
+
+/**
+ * @param {import("./api.js").Catalogue} catalogue
+ * @param {() => void} onNewPicture
+ */
+export function startSource({ samples, effects }, onNewPicture) {
+  const input = uploadInput(["source"]);
+  const own = makeTile("Yours", "Choose a file", () => input.click());
+  own.element.classList.add("upload");
+  own.thumb.prepend(icon("upload"));
+  const tiles = samples.map(({ name, source }) => makeTile(titled(name), source, () => setValue(["source"], source)));
+  find("div", "source-tiles").append(own.element, ...tiles.map((tile) => tile.element), input);
+  samples.forEach(({ source }, index) => tiles[index].draw({ source }));
+
+  const remove = find("button", "source-remove");
+  remove.addEventListener("click", () => setValue(["source"], undefined));
+  acceptDrops();
+  acceptPastes();
+
+  on("edit", () => {
+    const { source, effect } = state.request;
+    const isOwn = Boolean(source) && !samples.some((sample) => sample.source === source);
+    const optional = !effects.find(({ name }) => name === effect?.type)?.needs_source;
+    samples.forEach((sample, index) => tiles[index].press(sample.source === source));
+    own.press(isOwn);
+    remove.hidden = !source || !optional;
+    const hint = optional ? "This effect needs no picture, but can use one." : "Or drop or paste a picture anywhere.";
+    find("p", "source-note").textContent = isOwn ? fileOf(source)?.name ?? source : hint;
+    if (!notePicture()) return;
+    if (isOwn) own.draw({ source });
+    onNewPicture();
+  });
+}
