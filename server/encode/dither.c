@@ -4,7 +4,7 @@
  *
  * One-bit alpha treats three kinds of pixel differently. An outline is cut at one half, since dithering would
  * fray it. A smooth veil, such as a shadow, gets a regular screen that leaves out its faint rim. Dust gets an
- * irregular one, and its specks share a few entries: nobody can see a speck's exact colour, and it costs
+ * irregular one. The specks of both share a few entries: nobody can see a speck's exact colour, and it costs
  * bytes.
  */
 #include "encode/dither.h"
@@ -26,14 +26,20 @@ enum {
     OUTLINE_CONTRAST = 208, /* across a pixel; dithering fades out over the OUTLINE_FADE before it */
     OUTLINE_FADE = 128,
     DUST_ROUGHNESS = 12, /* the least sum of second differences */
-    SPECK_ALPHA = 224,   /* the most */
+    /* The most at which a pixel stands among gaps, which hide its exact colour. */
+    DUST_SPECK_ALPHA = 224,
+    VEIL_SPECK_ALPHA = 160,
     FAINT_ALPHA = 128,
     FAINTEST_VEIL = 62,
-    SPECK_MARK = 254, /* stands for a speck in the cache; no alpha level has this value */
+    FAINTEST_SHADOW = 70, /* black dots are the harshest */
+    SPECK_MARK = 254,     /* stands for a speck in the cache; no alpha level has this value */
 };
 
 /* How much of the range of alpha is dithered, in 256ths. */
-enum { VEIL_SWING = 152, DUST_SWING = 160 };
+enum { VEIL_SWING = 120, DUST_SWING = 160 };
+
+/* A squared distance that is not worth the bytes of dithering it away. */
+static const float INVISIBLE_ERROR = 1.2F;
 
 /* How to show one colour. */
 struct recipe {
@@ -82,7 +88,9 @@ static uint8_t narrowed(int threshold, int swing)
 static uint8_t veil_threshold(int x, int y, int alpha_levels)
 {
     int threshold = regular_threshold(x, y);
-    return alpha_levels == 2 && threshold < 256 / 4 ? FAINTEST_VEIL : narrowed(threshold, VEIL_SWING);
+    if (alpha_levels > 2)
+        return narrowed(threshold, DUST_SWING);
+    return threshold < 256 / 4 ? FAINTEST_VEIL : narrowed(threshold, VEIL_SWING);
 }
 
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
@@ -112,7 +120,7 @@ static void write_recipe(const struct dither *dither, uint32_t color, struct rec
     int nearest = palette_space_nearest(&dither->space, spot, among, &distance);
     int partner = nearest;
     float share = 0;
-    if (among == AMONG_OPAQUE)
+    if (among == AMONG_OPAQUE && distance > INVISIBLE_ERROR)
         partner = palette_space_partner(&dither->space, spot, nearest, dither->noise_cost, &share);
     uint8_t mix[] = { nearest, partner, LESSER(share * 256, 128), distance > dither->strange_error };
     *recipe = (struct recipe){ color, pixel_load(mix, 0) };
@@ -195,10 +203,11 @@ static inline void dither_one_bit_alpha(const struct dither *dither, struct stri
         int contrast = GREATER(abs(left - right), abs(above - below));
         int softness = CLAMP(OUTLINE_CONTRAST - contrast, 0, OUTLINE_FADE);
         bool is_dust = abs(2 * alpha - left - right) + abs(2 * alpha - above - below) >= DUST_ROUGHNESS;
-        int if_veil = for_veils[i], if_dust = for_dust[i];
+        bool is_shadow = (strip->row[i + 1] & 0xC0C0C0) == 0;
+        int if_veil = GREATER(for_veils[i], is_shadow * FAINTEST_SHADOW), if_dust = for_dust[i];
         int threshold = is_dust ? if_dust : if_veil;
         bool shows = (alpha - 128) * OUTLINE_FADE >= (threshold - 128) * softness;
-        bool is_speck = is_dust & (softness > 0) & (alpha <= SPECK_ALPHA);
+        bool is_speck = (softness > 0) & (alpha <= (is_dust ? DUST_SPECK_ALPHA : VEIL_SPECK_ALPHA));
         uint32_t color = strip->colors[i];
         color = is_speck ? round_color(color, 3, SPECK_MARK) : color;
         strip->colors[i] = shows ? color : 0;

@@ -259,6 +259,9 @@ static bool gif_join(struct encoding *encoding, const struct bytes *pieces, FILE
         write_frame(pieces[index], delay, clears, index > 0 || !clip->opaque, out);
         elapsed += delay;
     }
+    if (clip->frame_count > 1 && elapsed > changes_delay(clip, 0, clip->frame_count, TICKS_PER_SECOND))
+        adjustments_add(encoding->adjustments, "duration=%g (GIF's shortest delay)",
+                        (double)elapsed / TICKS_PER_SECOND);
     fputc(';', out);
     return true;
 }

@@ -9,11 +9,14 @@
 #include <math.h>
 
 /* Shares of the budget. */
-static const double AIMS[MOST_PASSES] = { 0.95, 0.96, 0.82 };
+static const double AIMS[MOST_PASSES] = { 0.95, 0.94, 0.82 };
 static const double CLOSE_PROBE = 0.92, CLOSE_PASS = 0.85;
 
 /* In the ladder's weight: an estimate this near a step is as good as one of that step. */
 static const double NEAR_ENOUGH = 0.12;
+
+/* How far to go from a pass that fits towards the aim. Overshooting means going all the way back. */
+static const double BOLDNESS = 0.8;
 
 /* How much larger a second pass must promise to be, when the first one fits. */
 static const double WORTH_A_PASS = 1.08;
@@ -37,7 +40,7 @@ static const struct sighting *best_fit(const struct forecast *forecast, double b
     const struct sighting *best = NULL;
     for (const struct sighting *seen = forecast->sightings; seen < forecast->sightings + forecast->count;
          seen++)
-        if (seen->doubt == 1 && seen->bytes <= budget && (!best || seen->bytes > best->bytes))
+        if (seen->exact && seen->bytes <= budget && (!best || seen->bytes > best->bytes))
             best = seen;
     return best;
 }
@@ -47,14 +50,16 @@ static int choose_step(const struct attempt *attempt, const struct ladder *ladde
     const struct forecast *forecast = &attempt->forecast;
     double budget = budget_of(ladder);
     /* Step 0 is the first to be sighted. Whatever might fit untouched is tried untouched. */
-    if (forecast->count == 0 || forecast->sightings[0].bytes / forecast->sightings[0].doubt <= budget)
+    if (forecast->count == 0 || forecast->sightings[0].least_bytes <= budget)
         return 0;
     const struct sighting *fit = best_fit(forecast, budget);
     if (fit && (fit->bytes >= CLOSE_PROBE * budget || attempt->passes_done == MOST_PASSES - 1))
         return fit->step;
+    double aim = AIMS[attempt->passes_done] * budget;
+    if (fit && !ladder->production->still)
+        aim = fit->bytes + (aim - fit->bytes) * BOLDNESS;
     int step = 1;
-    while (step < ladder->last_step &&
-           forecast_bytes(forecast, ladder, step) > AIMS[attempt->passes_done] * budget)
+    while (step < ladder->last_step && forecast_bytes(forecast, ladder, step) > aim)
         step++;
     return step;
 }
@@ -93,7 +98,7 @@ static bool aim_pass(struct prober *prober, struct attempt *attempt, struct erro
         struct sighting sighting;
         if (!prober_measure(prober, attempt->step, &sighting, error))
             return false;
-        if (sighting.step == ladder->last_step && sighting.bytes / sighting.doubt > budget_of(ladder))
+        if (sighting.step == ladder->last_step && sighting.least_bytes > budget_of(ladder))
             return refuse(ladder, sighting.bytes, error);
         forecast_add(forecast, ladder, sighting);
         attempt->step = choose_step(attempt, ladder);
@@ -136,7 +141,7 @@ bool budget_review(const struct take *take, size_t size, struct attempt *attempt
     if (!ladder_init(&ladder, take->production, error))
         return false;
     double bytes = (double)size;
-    forecast_add(&attempt->forecast, &ladder, (struct sighting){ attempt->step, bytes, .doubt = 1 });
+    forecast_add(&attempt->forecast, &ladder, (struct sighting){ attempt->step, bytes, true, bytes });
     attempt->passes_done++;
     if (bytes <= budget_of(&ladder)) {
         *again = is_far_below(attempt, &ladder, bytes);

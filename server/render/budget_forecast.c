@@ -12,12 +12,12 @@ static const double LEAST_SPAN = 0.1;
 void forecast_add(struct forecast *forecast, const struct ladder *ladder, struct sighting sighting)
 {
     struct sighting *sightings = forecast->sightings;
-    if (sighting.doubt == 1 && forecast->count > 0) {
+    if (sighting.exact && forecast->count > 0) {
         double correction = sighting.bytes / forecast_bytes(forecast, ladder, sighting.step);
         for (int i = 0; i < forecast->count; i++)
-            sightings[i].bytes *= sightings[i].doubt > 1 ? correction : 1;
+            sightings[i].bytes *= sightings[i].exact ? 1 : correction;
         forecast->log_correction += log(correction);
-    } else if (sighting.doubt > 1) {
+    } else if (!sighting.exact) {
         sighting.bytes *= exp(forecast->log_correction);
     }
     int place = 0;

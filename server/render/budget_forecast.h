@@ -8,7 +8,8 @@ enum { MOST_PASSES = 3, MOST_PROBES = 5 /* before each pass */ };
 struct sighting {
     int step;
     double bytes;
-    double doubt; /* the true size may be this many times less; 1 when it is exact */
+    bool exact;
+    double least_bytes; /* the true size is hardly below this */
 };
 
 /* Plain data; zero at first. */

@@ -17,6 +17,9 @@ enum {
 static const double BYTES_PER_SIDE_POWER = 1.8;
 static const double BYTES_PER_ALPHA_LEVEL_POWER = 0.55;
 
+/* Frames. Keeps rounding errors from tipping a whole number over. */
+static const double FRAME_SLACK = 1e-6;
+
 /* Steps between two rungs blend them. */
 struct rung {
     double quality; /* USUAL_QUALITY keeps the request's; lower ones scale down with a low request */
@@ -47,8 +50,8 @@ static const struct rung gif_rungs[] = {
 static const struct rung png_rungs[] = {
     { 80,      0,     ALL,  1,    ANY_FPS, 1 },
     { 80,      0,     ALL,  1,    17,      1 },
-    { 80,      ALL,   ALL,  0.3,  25,      1 },
-    { 80,      160,   ALL,  0.26, 20,      1 },
+    { 80,      ALL,   48,   0.3,  25,      1 },
+    { 80,      160,   48,   0.26, 20,      1 },
     { 70,      112,   32,   0.23, 15,      0.85 },
     { 60,      80,    24,   0.2,  12.5,    0.65 },
     { 60,      64,    16,   0.185, 10,     0.42 },
@@ -146,7 +149,12 @@ static const struct rung *rungs_for(const struct production *production)
     }
 }
 
-/* An animated source may bring more frames than the target takes. */
+static int frames_at_most(const struct ladder *ladder, double fps)
+{
+    return (int)fmax(fps * ladder->seconds + FRAME_SLACK, 2);
+}
+
+/* An animated source may bring more frames than the target takes, or than the format can show in the time. */
 static bool measure_timeline(struct ladder *ladder, struct error *error)
 {
     const struct request *request = ladder->production->request;
@@ -154,6 +162,9 @@ static bool measure_timeline(struct ladder *ladder, struct error *error)
     struct timeline timeline = timeline_new(arena, request, ladder->production->source, 0);
     ladder->seconds = timeline.starts[timeline.frame_count] - 2 * request->hold;
     ladder->frame_count = LESSER(timeline.frame_count, target_most_frames(request->target));
+    double most_fps = ladder->production->encoder->most_fps;
+    if (most_fps > 0)
+        ladder->frame_count = LESSER(ladder->frame_count, frames_at_most(ladder, most_fps));
     if (ladder->frame_count < timeline.frame_count)
         ladder->untouched.fps = ladder->frame_count / ladder->seconds;
     bool allowed = target_check_length(request, &timeline, error);
@@ -208,16 +219,18 @@ static struct rung rung_at(const struct ladder *ladder, int step)
 static bool lengthens_video(const struct ladder *ladder, int frame_count)
 {
     double held_frames = 2 * ladder->production->request->hold * frame_count / ladder->seconds;
-    return !ladder->production->encoder->frame && round(held_frames) > held_frames + 1e-6;
+    return !ladder->production->encoder->frame && round(held_frames) > held_frames + FRAME_SLACK;
 }
 
 static int frame_count_at(const struct ladder *ladder, const struct rung *rung)
 {
     int least = (int)fmin(ENOUGH_FRAMES, 2 * rung->fps);
     int count = (int)fmax(round(rung->fps * ladder->seconds), least);
-    while (count < ladder->frame_count && lengthens_video(ladder, count))
+    /* An animated source's own rate may be over the request's, which is the one that its target allows. */
+    int most = LESSER(ladder->frame_count, frames_at_most(ladder, ladder->production->request->fps));
+    while (count < most && lengthens_video(ladder, count))
         count++;
-    return LESSER(count, ladder->frame_count);
+    return LESSER(count, most);
 }
 
 static int longer_side(struct size size)
@@ -282,7 +295,7 @@ void ladder_report(const struct ladder *ladder, struct take *take)
     if (take->trade.fps > 0)
         adjustments_add(adjustments, "fps=%.4g (%s)", take->trade.fps,
                         clip->frame_count < ladder->frame_count ? "to fit max_bytes"
-                                                                : "the target's limit on frames");
+                                                                : "the most that the format or target takes");
     if (clip->fidelity.quality != ladder->untouched.fidelity.quality)
         adjustments_add(adjustments, "quality=%d (to fit max_bytes)", clip->fidelity.quality);
     if (clip->fidelity.colors > 0)

@@ -109,17 +109,19 @@ bool prober_measure(struct prober *prober, int step, struct sighting *sighting, 
     const struct ladder *ladder = prober->ladder;
     struct trade trade = ladder_trade(ladder, step);
     double frame_count = trade.fps > 0 ? round(trade.fps * ladder->seconds) : ladder->frame_count;
-    bool by_samples = frame_count > SHORT_CLIP && pieces_tell_size(prober->production);
-    *sighting = (struct sighting){ step, .doubt = by_samples ? SAMPLING_DOUBT : 1 };
-    /* At a higher rate, dust grows in proportion, and a picture at rest hardly at all. */
-    double growth = 1;
-    if (frame_count > SHORT_CLIP && !by_samples) {
+    bool is_long = frame_count > SHORT_CLIP, by_samples = is_long && pieces_tell_size(prober->production);
+    if (is_long && !by_samples)
         trade.fps = SHORT_CLIP / ladder->seconds;
-        growth = (frame_count - 1) / (SHORT_CLIP - 1);
-        sighting->doubt = SHORT_CLIP_DOUBT * growth;
-    }
-    if (!prober_turn_to(prober, trade, error) || !measure(*prober->take, by_samples, &sighting->bytes, error))
+    double bytes;
+    if (!prober_turn_to(prober, trade, error) || !measure(*prober->take, by_samples, &bytes, error))
         return false;
-    sighting->bytes *= growth;
+    *sighting = (struct sighting){ step, bytes, !is_long, bytes };
+    if (by_samples) {
+        sighting->least_bytes /= SAMPLING_DOUBT;
+    } else if (is_long) {
+        /* At the real rate, dust grows in proportion, and a picture at rest hardly at all. */
+        sighting->bytes *= (frame_count - 1) / (SHORT_CLIP - 1);
+        sighting->least_bytes /= SHORT_CLIP_DOUBT;
+    }
     return true;
 }
