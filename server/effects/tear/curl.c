@@ -70,19 +70,29 @@ struct tear_pose tear_curl_pose(const struct tear_curl_plan *plan, float progres
                                 plan->trail * powf(time, BRISKNESS));
 }
 
+static struct xy seen_at(const struct tear_pose *pose, const struct tear_layout *layout, struct xy flat)
+{
+    struct xyz bent = tear_pose_bend(pose, flat);
+    return (struct xy){ bent.x, bent.y - layout->shear * bent.z };
+}
+
 /* Whether any of a flap that has come free is still to be seen. */
 static bool is_in_view(const struct tear_pose *pose, const struct tear_layout *layout,
                        const struct tear_flap *flap)
 {
-    enum { STEPS_ALONG = 64, STEPS_ACROSS = 4 };
+    enum { STEPS_ALONG = 64, STEPS_ACROSS = 3 };
     for (int i = STEPS_ALONG; i >= 0; i--) {
         float along = flap->along.from + (flap->along.to - flap->along.from) * i / STEPS_ALONG;
         struct interval across = tear_flap_across(flap, (struct interval){ along, along });
-        for (int j = 0; j <= STEPS_ACROSS && !interval_is_empty(across); j++) {
+        if (interval_is_empty(across))
+            continue;
+        struct xy last = seen_at(pose, layout, (struct xy){ along, across.from });
+        for (int j = 1; j <= STEPS_ACROSS; j++) {
             struct xy flat = { along, across.from + (across.to - across.from) * j / STEPS_ACROSS };
-            struct xyz bent = tear_pose_bend(pose, flat);
-            if (tear_layout_is_on_canvas(layout, (struct xy){ bent.x, bent.y - layout->shear * bent.z }))
+            struct xy next = seen_at(pose, layout, flat);
+            if (tear_layout_meets_canvas(layout, last, next))
                 return true;
+            last = next;
         }
     }
     return false;

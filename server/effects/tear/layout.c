@@ -71,11 +71,30 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
     return layout;
 }
 
-bool tear_layout_is_on_canvas(const struct tear_layout *layout, struct xy track)
+/* Narrows the shares of the way from `start` to `end` to those that lie between 0 and `limit`. */
+static void clip(struct interval *shares, float start, float end, float limit)
+{
+    static const float least_run = 1e-6F;
+    float run = copysignf(fmaxf(fabsf(end - start), least_run), end - start);
+    float enter = -start / run, leave = (limit - start) / run;
+    shares->from = fmaxf(shares->from, fminf(enter, leave));
+    shares->to = fminf(shares->to, fmaxf(enter, leave));
+}
+
+static struct xy pixel_of(const struct tear_layout *layout, struct xy track)
 {
     struct xy place = tear_place_of(layout, track);
-    float x = place.x / layout->pixel + layout->picture.x, y = place.y / layout->pixel + layout->picture.y;
-    return x >= 0 && y >= 0 && x <= layout->canvas_width && y <= layout->canvas_height;
+    return (struct xy){ place.x / layout->pixel + layout->picture.x,
+                        place.y / layout->pixel + layout->picture.y };
+}
+
+bool tear_layout_meets_canvas(const struct tear_layout *layout, struct xy one, struct xy other)
+{
+    struct xy start = pixel_of(layout, one), end = pixel_of(layout, other);
+    struct interval shares = { 0, 1 };
+    clip(&shares, start.x, end.x, layout->canvas_width);
+    clip(&shares, start.y, end.y, layout->canvas_height);
+    return !interval_is_empty(shares);
 }
 
 void tear_layout_apply(const struct tear_layout *layout)

@@ -43,7 +43,8 @@ struct tear_layout {
 
 struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *stage);
 
-bool tear_layout_is_on_canvas(const struct tear_layout *layout, struct xy track);
+/* Whether any of the line between two points in the track's frame is on the canvas. */
+bool tear_layout_meets_canvas(const struct tear_layout *layout, struct xy one, struct xy other);
 
 /* Sets the uniforms of shaders/tear/layout.glsl in the current program. */
 void tear_layout_apply(const struct tear_layout *layout);
