@@ -2,7 +2,7 @@
 
 #include <isa-l/igzip_lib.h>
 
-enum { OUTPUT_STEP = 64 * 1024 };
+enum { OUTPUT_STEP = 64 * 1024, OPENING_SIZE = 8 };
 
 struct deflater {
     struct isal_zstream stream;
@@ -26,11 +26,12 @@ void deflater_begin(struct deflater *deflater, struct buffer *out)
     deflater->out = out;
 }
 
-void deflater_add(struct deflater *deflater, struct bytes input, bool last)
+static void run(struct deflater *deflater, struct bytes input, int flush, bool last)
 {
     struct isal_zstream *stream = &deflater->stream;
     stream->next_in = (uint8_t *)input.data;
     stream->avail_in = input.size;
+    stream->flush = flush;
     stream->end_of_stream = last;
     do {
         stream->next_out = buffer_reserve(deflater->out, OUTPUT_STEP);
@@ -38,4 +39,19 @@ void deflater_add(struct deflater *deflater, struct bytes input, bool last)
         isal_deflate(stream);
         deflater->out->size += OUTPUT_STEP - stream->avail_out;
     } while (stream->avail_in > 0 || (last && stream->internal_state.state != ZSTATE_END));
+}
+
+/*
+ * When ISA-L 2.30's main loop opens a stream, it hashes the stream's address in place of the second byte, so
+ * that now and then the output depends on where memory lies. A flush after a few bytes has its other loop,
+ * the one for short input, do the opening.
+ */
+void deflater_add(struct deflater *deflater, struct bytes input, bool last)
+{
+    while (input.size > 0 && deflater->stream.internal_state.has_hist == IGZIP_NO_HIST) {
+        size_t size = LESSER(input.size, OPENING_SIZE);
+        run(deflater, (struct bytes){ input.data, size }, SYNC_FLUSH, false);
+        input = (struct bytes){ input.data + size, input.size - size };
+    }
+    run(deflater, input, NO_FLUSH, last);
 }
