@@ -5,7 +5,7 @@
 uniform vec3 color;
 
 const float BUNDLES_ROUND = 12.0, BUNDLES_PER_REPEAT = 4.0, WIRES = 3.0;
-const float ROUGHNESS = 0.42, MEAN_SHADE = 0.8, GAP_SHADE = 0.3;
+const float MEAN_SHADE = 0.8, GAP_SHADE = 0.3;
 const vec2 LAY = vec2(0.786, 0.618); // a bundle's sideways direction: round the tube, and along it
 
 void main()
@@ -31,5 +31,5 @@ void main()
     float dive = along * along;
     float shade =
         mix(GAP_SHADE, (1.12 - 0.36 * dive * dive) * (1.0 - 0.25 * fineness * (groove - 0.33)), inside);
-    finish(mix(MEAN_SHADE, shade, contrast) * shade_metal(color, normal, ROUGHNESS), tint.a);
+    finish(mix(MEAN_SHADE, shade, contrast) * shade_metal(color, normal, roughness), tint.a);
 }

@@ -1,9 +1,7 @@
 #version 310 es
 #include "hose/studio.glsl"
 
-const float ROUGHNESS = 0.03;
-
 void main()
 {
-    finish(shade_solid(tint.rgb, facing_eye(facing.xyz), ROUGHNESS, 1.0), tint.a);
+    finish(shade_solid(tint.rgb, facing_eye(facing.xyz), roughness, 1.0), tint.a);
 }

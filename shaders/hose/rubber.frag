@@ -2,7 +2,7 @@
 // The mesh is smooth. Ribs are drawn by bending the normal, and by cutting scallops in the silhouette's fins.
 #include "hose/studio.glsl"
 
-const float ROUGHNESS = 0.14, GLOSS = 0.6, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.7;
+const float GLOSS = 0.6, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.7;
 
 void main()
 {
@@ -16,6 +16,6 @@ void main()
     vec3 normal = facing_eye(facing.xyz + slope * direction);
     float shade = 1.0 - VALLEY_SHADE * mix(0.25 * pattern.z, (1.0 - crest) * (1.0 - crest), contrast);
     float height = mix(mix(0.7, crest, contrast), 1.0, aslant);
-    finish(shade * shade_solid(tint.rgb, normal, ROUGHNESS + 1.5 * footprint * contrast, GLOSS),
+    finish(shade * shade_solid(tint.rgb, normal, roughness + 1.5 * footprint * contrast, GLOSS),
            tint.a + pattern.w * height);
 }

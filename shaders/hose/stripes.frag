@@ -4,7 +4,7 @@
 
 uniform vec3 color, second_color;
 
-const float ROUGHNESS = 0.03, STARTS = 2.0, BROAD = 0.4, FINE = 0.07;
+const float STARTS = 2.0, BROAD = 0.4, FINE = 0.07;
 
 // The share of a pixel that a stripe of this width covers, from a distance to its middle.
 float stripe(float distance, float width, float footprint)
@@ -19,6 +19,6 @@ void main()
     float distance = abs(fract(phase) - 0.5);
     float cover = stripe(distance, BROAD, footprint) + stripe(0.5 - distance, FINE, footprint);
     cover = mix(saturate(cover), BROAD + FINE, saturate(2.0 * footprint - 0.7));
-    finish(shade_solid(mix(second_color, color, cover * pattern.z), facing_eye(facing.xyz), ROUGHNESS, 1.0),
+    finish(shade_solid(mix(second_color, color, cover * pattern.z), facing_eye(facing.xyz), roughness, 1.0),
            tint.a);
 }

@@ -7,6 +7,8 @@ in vec4 tint;
 in vec3 direction;
 in vec4 pattern;
 
+uniform float roughness; // radians over which reflections blur
+
 out vec4 pixel;
 
 // The eye lies along z. A normal at a silhouette is kept from turning away.

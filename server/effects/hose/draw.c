@@ -10,11 +10,18 @@ enum { LEAST_TILE_SIDE = 8, MOST_TILE_SIDE = 1024 };
 enum { SMALL_SIDE = 256, MOST_OVERSAMPLED_SIDE = 1024, THIN_RADIUS = 2 };
 
 /* llvmpipe runs both sides of a branch, so each material has a program of its own. */
-static const char *const material_shaders[] = {
-    [MATERIAL_PLASTIC] = "hose/plastic.frag", [MATERIAL_CHROME] = "hose/chrome.frag",
-    [MATERIAL_RUBBER] = "hose/rubber.frag",   [MATERIAL_BRAID] = "hose/braid.frag",
-    [MATERIAL_STRIPES] = "hose/stripes.frag", [MATERIAL_NEON] = "hose/neon.frag",
+static const struct shading {
+    const char *plain, *printed;
+    float roughness;
+} shadings[] = {
+    [MATERIAL_PLASTIC] = { "hose/plastic.frag", "hose/printed_solid.frag", 0.03f },
+    [MATERIAL_CHROME] = { "hose/chrome.frag", "hose/printed_metal.frag", 0.02f },
+    [MATERIAL_RUBBER] = { "hose/rubber.frag", "hose/printed_solid.frag", 0.14f },
+    [MATERIAL_BRAID] = { "hose/braid.frag", "hose/printed_metal.frag", 0.42f },
+    [MATERIAL_STRIPES] = { "hose/stripes.frag", "hose/printed_solid.frag", 0.03f },
+    [MATERIAL_NEON] = { "hose/neon.frag", "hose/printed_solid.frag", 0 },
 };
+static const struct shading fitting_shading = { "hose/chrome.frag", "hose/chrome.frag", 0.1f };
 
 static const struct attribute {
     GLuint offset;
@@ -180,19 +187,16 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
 {
     const struct hose *params = hose->params;
     struct look look = look_of(&state->scene, hose, progress);
-    const char *shader =
-        look_is_textured(params, stage->source) ? "hose/textured.frag" : material_shaders[params->material];
+    const struct shading *shading = finish == FINISH_BODY ? &shadings[params->material] : &fitting_shading;
     gl_use_program(stage->gl, "hose/tube.vert",
-                   finish == FINISH_BODY ? shader : material_shaders[MATERIAL_CHROME]);
+                   look_is_textured(params, stage->source) ? shading->printed : shading->plain);
     gl_set_vec2("canvas", state->drawing.width, state->drawing.height);
     set_color("color", look.color);
     set_color("second_color", look.second_color);
 
-    gl_set_float("roughness", finish == FINISH_BODY ? 0 : 0.08f);
+    gl_set_float("roughness", shading->roughness);
     gl_set_float("wraps", params->texture_wraps);
-    gl_set_vec3("character", params->material == MATERIAL_CHROME || params->material == MATERIAL_BRAID,
-                params->material == MATERIAL_RUBBER || params->material == MATERIAL_BRAID,
-                params->material == MATERIAL_NEON);
+    gl_set_float("radiance", params->material == MATERIAL_NEON);
 }
 
 static void draw_batches(const struct hose_state *state, const struct stage *stage,

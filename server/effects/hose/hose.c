@@ -148,9 +148,10 @@ static bool check(const void *params, struct keyframes *keyframes, struct error 
     return true;
 }
 
-/* The first hose carries the source, and the others reach the program of each material. */
+/* Two hoses carry the source, as paint and as metal, and the others reach the program of each material. */
 static const char *const warm_ups[] = {
     "{\"type\": \"hose\", \"motion\": \"none\", \"others\": ["
+    "{\"material\": \"chrome\", \"position\": [3, 6]},"
     "{\"material\": \"plastic\", \"texture_wraps\": 0, \"position\": [3, 0]},"
     "{\"material\": \"chrome\", \"texture_wraps\": 0, \"position\": [6, 0]},"
     "{\"material\": \"rubber\", \"texture_wraps\": 0, \"position\": [0, 3]},"
