@@ -37,11 +37,19 @@ struct svg_path {
     const char *d;
 };
 
+/* How a picture must lie on the tube to read upright from outside. */
+struct print_layout {
+    float twist;   /* turns against the twist-free frame, over the whole length */
+    bool reversed; /* turned by half a turn, since the curve runs to the left */
+};
+
 struct curve_type {
     struct schema schema; /* first, so that a bound variant leads back to its type */
     void (*outline)(const void *fields, struct buffer *cubics);
     /* Optional: the tube radius that suits this curve better than one judged by size and length. */
     float (*fitting_radius)(const void *fields);
+    /* Optional. */
+    struct print_layout (*print_layout)(const void *fields);
     /* Where the tube's seam faces at its start: away from the viewer, and never along the curve. */
     vec3s back;
     float best_yaw; /* degrees to the right from which it is best seen, if it is round from above */

@@ -68,6 +68,17 @@ static float helix_fitting_radius(const void *fields)
     return gap > 0 && coil > 0 && fabsf(helix->turns) > 1 ? fminf(radius, gap_share * gap) : radius;
 }
 
+/* Undoes the torsion, taken at the mean radius. */
+static struct print_layout helix_print_layout(const void *fields)
+{
+    const struct helix *helix = fields;
+    struct pair top = helix_top(helix);
+    float coil = (helix->radius.first + helix->radius.second + top.first + top.second) / 4;
+    float length = hypotf(helix->height, 2 * GLM_PIf * helix->turns * coil);
+    return (struct print_layout){ coil > 0 && length > 0 ? helix->turns * helix->height / length : 0,
+                                  helix->turns > 0 };
+}
+
 static const struct param helix_params[] = {
     { FIELD(struct helix, radius), LENGTH_RANGE, DEFAULT(1), .common = true,
       .help = "Radius of the coil at its bottom, or [x, z] for an elliptical coil." },
@@ -84,6 +95,7 @@ const struct curve_type helix_curve = {
                 .help = "A coil that winds up the y axis." },
     .outline = helix_outline,
     .fitting_radius = helix_fitting_radius,
+    .print_layout = helix_print_layout,
     .back = { { -1, 0, 0 } },
     .best_yaw = 72, /* from the front, its last end would point at the viewer */
 };

@@ -2,7 +2,7 @@
 // The mesh is smooth. Ribs are drawn by bending the normal, and by cutting scallops in the silhouette's fins.
 #include "hose/studio.glsl"
 
-const float GLOSS = 0.6, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.7;
+const float GLOSS = 0.85, RIB_SLOPE = 1.5, VALLEY_SHADE = 0.78;
 
 void main()
 {

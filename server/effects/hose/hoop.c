@@ -84,7 +84,7 @@ static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int i
         .light = ring->depth > 0 ? expf(-bore_falloff * ring->depth) : 1,
         .direction = toward_eye(hoop->at.tangent, hoop->to_eye),
         .color = { color.r, color.g, color.b },
-        .pattern.y = ring->along * sighting->repeats - sighting->look.travel,
+
         .on_wall = ring->part == PART_WALL,
         .rib_cover = sighting->ribbed && ring->part == PART_WALL ? TUBE_RIB_DEPTH * radius : 0,
     };
@@ -119,6 +119,13 @@ static vec3s narrowed(vec3s normal, float share)
     return (vec3s){ { share * normal.x, share * normal.y, sqrtf(1 - aside) } };
 }
 
+static vec2s pattern_on_wall(const struct sighting *sighting, const struct ring *ring, float turns)
+{
+    vec2s pattern = { { turns + sighting->print.twist * ring->at.distance / sighting->hose->spine.length,
+                        ring->along * sighting->repeats - sighting->look.travel } };
+    return sighting->print.reversed ? glms_vec2_sub(GLMS_VEC2_ONE, pattern) : pattern;
+}
+
 /* A seal is a disc cut from the pattern, half a turn across. */
 static vec2s pattern_on_seal(const struct sighting *sighting, const struct ring *ring, float turns)
 {
@@ -136,10 +143,10 @@ struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoo
     vertex.normal = toward_eye(vector_advance(normal, hoop->at.tangent, hoop->ring->forward), hoop->to_eye);
     if (vertex.rib_cover > 0)
         vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
-    vertex.pattern.x = hoop->phase + (float)column / sighting->hose->sides;
-    vertex.exposure = exposure_at(hoop, vertex.pattern.x);
-    if (hoop->ring->part == PART_SEAL)
-        vertex.pattern = pattern_on_seal(sighting, hoop->ring, vertex.pattern.x);
+    float turns = hoop->phase + (float)column / sighting->hose->sides;
+    vertex.exposure = exposure_at(hoop, turns);
+    vertex.pattern = hoop->ring->part == PART_SEAL ? pattern_on_seal(sighting, hoop->ring, turns)
+                                                   : pattern_on_wall(sighting, hoop->ring, turns);
     return vertex;
 }
 
@@ -163,6 +170,9 @@ struct sighting sighting_of(const struct shot *shot, int hose_index)
         .ribbed = hose->params->material == MATERIAL_RUBBER && !look_is_textured(hose->params, shot->texture),
         .pattern_length = hose->thickest * look_pattern_length(hose->params, shot->texture),
     };
+    const struct curve_type *type = curve_type_of(&hose->params->curve);
+    if (type->print_layout && look_is_textured(hose->params, shot->texture))
+        sighting.print = type->print_layout(hose->params->curve.fields);
     for (int i = 0; i <= hose->sides; i++) {
         float angle = 2 * GLM_PIf * (i % hose->sides) / hose->sides;
         sighting.circle[i] = (vec2s){ { cosf(angle), sinf(angle) } };

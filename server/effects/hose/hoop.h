@@ -37,7 +37,8 @@ struct sighting {
     mat4s to_view;
     vec2s circle[MOST_COLUMNS];
     bool ribbed;
-    float pattern_length; /* curve units */
+    struct print_layout print; /* zero without a picture */
+    float pattern_length;      /* curve units */
     /* The strand in hand. */
     int strand_index;
     float radius;  /* curve units */

@@ -12,7 +12,7 @@ static const struct choice materials[] = {
     { "plastic", MATERIAL_PLASTIC, "Glossy and solid.", "{\"color\": \"#ffc814\"}" },
     { "chrome", MATERIAL_CHROME, "Polished metal; `color` tints it.", "{\"color\": \"#f2f5fa\"}" },
     { "rubber", MATERIAL_RUBBER, "Corrugated and satin, with hollow ends.",
-      "{\"color\": \"#32353c\", \"ends\": \"hollow\"}" },
+      "{\"color\": \"#363a42\", \"ends\": \"hollow\"}" },
     { "braid", MATERIAL_BRAID, "Woven wire, with fittings whose sleeves take `second_color`.",
       "{\"color\": \"#e6e8eb\", \"ends\": \"fitting\"}" },
     { "stripes", MATERIAL_STRIPES, "Spirals of `color` on `second_color`, like a candy cane.",
