@@ -10,6 +10,7 @@ layout(location = 4) in vec3 color_here;
 layout(location = 5) in vec4 pattern_wall_rib;
 
 uniform vec2 canvas;
+uniform float oversampling; // reducing the picture does part of the blurring
 
 out vec4 facing;   // the normal, and its blur
 out vec4 exposure; // ambient, key and mirror; then the light that gets down a bore
@@ -22,7 +23,7 @@ const float DEPTH_SCALE = 4.0;
 
 void main()
 {
-    facing = normal_blur;
+    facing = vec4(normal_blur.xyz, normal_blur.w / oversampling);
     exposure = exposure_light;
     tint = vec4(color_here, pixel_nearness_cover.w);
     direction = tube_direction;

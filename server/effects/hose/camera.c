@@ -111,16 +111,15 @@ struct camera camera_frame(struct scene *scene, struct rect picture)
     };
     choose_angles(&camera, scene);
     struct extent extent = { { { INFINITY, INFINITY } }, { { -INFINITY, -INFINITY } } };
-    float most_zoom = 0, most_shadow = 0;
+    float most_zoom = 0;
     for (int moment = 0; moment < scene->moment_count; moment++) {
         scene_pose(scene, scene->moments[moment]);
         struct view view = camera_view(&camera, scene, scene->moments[moment]);
         for (int i = 0; i < scene->hose_count; i++)
             cover_hose(&extent, &scene->hoses[i], &view);
         most_zoom = fmaxf(most_zoom, scene->params->camera.zoom);
-        most_shadow = fmaxf(most_shadow, scene->params->shadow);
     }
-    if (!camera.on_wall && most_shadow > 0 && scene->params->first.material != MATERIAL_NEON)
+    if (!camera.on_wall && scene->params->first.material != MATERIAL_NEON)
         extent.low.y -= SHADOW_ROOM * (extent.high.y - extent.low.y);
     vec2s size = glms_vec2_sub(extent.high, extent.low);
     camera.aim = glms_vec2_lerp(extent.low, extent.high, 0.5f);

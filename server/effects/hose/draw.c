@@ -124,8 +124,8 @@ bool hose_prepare(void *memory, const void *params, const struct stage *stage, s
     struct hose_state *state = memory;
     scene_open(&state->scene, params, stage);
     state->camera = camera_frame(&state->scene, stage->picture);
-    scene_set_detail(&state->scene, state->camera.pixel, false);
     state->oversampling = oversampling_for(state, stage);
+    scene_set_detail(&state->scene, state->camera.pixel / state->oversampling, false);
     state->occlusion = occlusion_new(stage->arena, &state->scene);
     backdrop_open(&state->backdrop, stage);
     skin_open(&state->skin, stage->arena);
@@ -191,6 +191,7 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
     gl_use_program(stage->gl, "hose/tube.vert",
                    look_is_textured(params, stage->source) ? shading->printed : shading->plain);
     gl_set_vec2("canvas", state->drawing.width, state->drawing.height);
+    gl_set_float("oversampling", state->oversampling);
     set_color("color", look.color);
     set_color("second_color", look.second_color);
 
