@@ -21,7 +21,7 @@ bool claim_grow(struct claim *claim, size_t bytes, struct error *error)
     struct allowance *allowance = claim->allowance;
     size_t held = atomic_load(&allowance->held);
     do {
-        if (bytes > allowance->most - held)
+        if (held + bytes > allowance->most)
             return error_set(
                 error, ERROR_BUSY,
                 "Requests in hand already hold %zu of the %zu bytes allowed (FXD_MAX_HELD). Try again "
@@ -30,4 +30,10 @@ bool claim_grow(struct claim *claim, size_t bytes, struct error *error)
     } while (!atomic_compare_exchange_weak(&allowance->held, &held, held + bytes));
     claim->bytes += bytes;
     return true;
+}
+
+void claim_charge(struct claim *claim, size_t bytes)
+{
+    atomic_fetch_add(&claim->allowance->held, bytes);
+    claim->bytes += bytes;
 }

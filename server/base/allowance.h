@@ -22,3 +22,6 @@ struct claim *claim_new(struct arena *arena, struct allowance *allowance);
 
 /* Fails with busy. A NULL claim is unbounded. */
 bool claim_grow(struct claim *claim, size_t bytes, struct error *error);
+
+/* For bytes that exist already. It may overdraw the allowance, which then refuses others. */
+void claim_charge(struct claim *claim, size_t bytes);

@@ -14,6 +14,18 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_next_entry(const char **list, const char **entry, size_t *length)
+{
+    if (!*list)
+        return false;
+    *entry = *list + strspn(*list, ", \t\r\n");
+    *length = strcspn(*entry, ",");
+    *list = *entry + *length;
+    while (*length && isspace((unsigned char)(*entry)[*length - 1]))
+        --*length;
+    return *length > 0;
+}
+
 void text_make_printable(char *text)
 {
     for (size_t left = strlen(text); left > 0;) {

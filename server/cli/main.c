@@ -1,70 +1,90 @@
-#include "base/blob.h"
-#include "base/file.h"
-#include "base/memfile.h"
-#include "fetch/local.h"
-#include "param/dotted.h"
-#include "render/render.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "pool/worker.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static bool run(struct arena *arena, int count, char **arguments, struct error *error)
+enum { EXIT_USAGE = 2 };
+
+static const struct command {
+    const char *name;
+    bool (*run)(struct arena *arena, struct words words, struct error *error);
+} commands[] = {
+    { "serve", command_serve },   { "render", command_render }, { "sign", command_sign },
+    { "health", command_health }, { "help", command_help },     { "describe", command_describe },
+};
+
+bool command_expect_no_more(struct words words, struct error *error)
 {
-    cJSON *pairs = json_own(arena, cJSON_CreateObject());
-    struct bind_input input = { .pairs = pairs, .plain_paths = true };
-    const char *output = "-";
-    for (int i = 2; i < count; i++) {
-        char *equals = strchr(arguments[i], '=');
-        struct bytes text;
-        if (strcmp(arguments[i], "-o") == 0 && i + 1 < count) {
-            output = arguments[++i];
-        } else if (equals) {
-            *equals = '\0';
-            if (!dotted_set(pairs, arguments[i], equals + 1, error))
-                return false;
-        } else if (strstr(arguments[i], ".json")) {
-            if (!file_read(arena, arguments[i], SIZE_MAX, &text, error) ||
-                !(input.body = json_parse(arena, text, error)))
-                return false;
-        } else {
-            cJSON_AddStringToObject(pairs, "source", arguments[i]);
-        }
+    return words.count == 0 || error_set(error, ERROR_MALFORMED_REQUEST,
+                                         "`%.60s` is not expected here. See `fxd help`.", words.list[0]);
+}
+
+/* Compiled shaders are machine code, so they are kept in a private folder or not at all. */
+static void choose_shader_cache(struct arena *arena)
+{
+    if (getenv("MESA_SHADER_CACHE_DIR"))
+        return;
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!base || *base != '/')
+        base = arena_printf(arena, "%s/.cache", home && *home ? home : "/nonexistent");
+    const char *folder = arena_printf(arena, "%s/fxd", base);
+    mkdir(base, S_IRWXU);
+    mkdir(folder, S_IRWXU);
+    struct stat status;
+    if (stat(folder, &status) == 0 && status.st_uid == geteuid() && access(folder, W_OK) == 0)
+        setenv("MESA_SHADER_CACHE_DIR", folder, 1);
+    else
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+}
+
+static bool asks_for_help(const char *name, struct words words)
+{
+    bool asks = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    for (int i = 0; i < words.count; i++)
+        asks |= asks_for_help(words.list[i], (struct words){ 0 });
+    return asks;
+}
+
+static bool run(struct arena *arena, const char *name, struct words words, struct error *error)
+{
+    if (asks_for_help(name, words))
+        return command_help(arena, (struct words){ 0 }, error);
+    if (strcmp(name, "--version") == 0)
+        return puts("fxd " FXD_VERSION) >= 0;
+    if (strcmp(name, "serve") == 0 || strcmp(name, "render") == 0)
+        choose_shader_cache(arena);
+    struct suggestion suggestion = { .typed = name };
+    for (int i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return commands[i].run(arena, words, error);
+        suggestion_offer(&suggestion, commands[i].name);
     }
-    if (!cJSON_GetObjectItem(pairs, "format") && strrchr(output, '.'))
-        cJSON_AddStringToObject(pairs, "format", strrchr(output, '.') + 1);
-    struct binding *binding = bind_request(arena, &request_schema, input, error);
-    if (!binding)
-        return false;
-    struct order order = { .limits = { 4096, 1200, 120e6, 2500e6, 256 << 20, true },
-                           .request = bytes_of_text(binding_print_canonical(arena, binding)) };
-    struct local_sources sources = { .plain_paths = true, .most_bytes = SIZE_MAX };
-    for (int i = 0; i < binding->picture_count; i++)
-        if (!local_picture(arena, binding->pictures[i].name, &sources, &order.pictures[i], error))
-            return false;
-    struct render_host *host = ARENA_NEW(arena, struct render_host);
-    host->arena = arena;
-    struct render *render = render_open(arena, host, &order, error);
-    int result = memfile_new(error);
-    struct bytes bytes;
-    if (!render || !render_alone(render, result, error) || !blob_map_into(arena, result, &bytes, error))
-        return false;
-    double seconds[PHASE_COUNT] = { 0 };
-    render_collect_times(render, seconds);
-    for (int phase = PHASE_DECODE; phase < PHASE_COUNT; phase++)
-        fprintf(stderr, "%s %.1f ms, ", phase_name(phase), seconds[phase] * 1000);
-    fprintf(stderr, "%zu bytes %s\n", bytes.size, render_facts(render).adjustments.text);
-    return file_write(output, bytes, error);
+    return error_set(error, ERROR_MALFORMED_REQUEST, "`%.60s` is not a command. Try `fxd %s`.", name,
+                     suggestion.best ? suggestion.best : "help");
 }
 
 int main(int count, char **arguments)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGPIPE, SIG_IGN);
+    const char *name = count > 1 ? arguments[1] : "help";
+    if (strcmp(name, "worker") == 0)
+        return worker_main();
+
     struct arena *arena = arena_new();
     struct error error = { 0 };
-    bool ok = run(arena, count, arguments, &error);
-    if (!ok)
-        fprintf(stderr, "fxd: %s (%s)\n", error.detail, error.pointer);
+    bool ok = run(arena, name, (struct words){ arguments + LESSER(count, 2), GREATER(count - 2, 0) }, &error);
     arena_free(arena);
-    return !ok;
+    if (ok)
+        return EXIT_SUCCESS;
+    bool names_its_field = error_kind(error.code)->status == 400 && *error.detail == '`';
+    bool located = *error.pointer && !names_its_field;
+    fprintf(stderr, "fxd: %s%s%s\n", located ? error.pointer + 1 : "", located ? ": " : "", error.detail);
+    return error_kind(error.code)->status == 400 ? EXIT_USAGE : EXIT_FAILURE;
 }

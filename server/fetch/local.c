@@ -11,15 +11,14 @@
 
 #define SAMPLE_FOLDER "api/samples/"
 
-/* What follows `scheme`, or NULL if the name has another. */
-static const char *after_scheme(const char *name, const char *scheme)
+const char *picture_name_after(const char *name, const char *scheme)
 {
     return strncasecmp(name, scheme, strlen(scheme)) == 0 ? name + strlen(scheme) : NULL;
 }
 
 bool picture_name_is_url(const char *name)
 {
-    return after_scheme(name, "http://") || after_scheme(name, "https://");
+    return picture_name_after(name, "http://") || picture_name_after(name, "https://");
 }
 
 static bool read_data(struct arena *arena, const char *rest, struct bytes *file, struct error *error)
@@ -98,13 +97,13 @@ bool local_picture(struct arena *arena, const char *name, const struct local_sou
                    struct bytes *file, struct error *error)
 {
     const char *rest;
-    if ((rest = after_scheme(name, "data:")))
+    if ((rest = picture_name_after(name, "data:")))
         return read_data(arena, rest, file, error);
-    if ((rest = after_scheme(name, "part:")))
+    if ((rest = picture_name_after(name, "part:")))
         return read_part(rest, sources, file, error);
-    if ((rest = after_scheme(name, "sample:")))
+    if ((rest = picture_name_after(name, "sample:")))
         return read_sample(arena, rest, file, error);
-    if ((rest = after_scheme(name, "file:")))
+    if ((rest = picture_name_after(name, "file:")))
         return read_under_root(arena, rest, sources, file, error);
     if (sources->plain_paths && !picture_name_is_url(name))
         return file_read(arena, name, sources->most_bytes, file, error);

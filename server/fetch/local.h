@@ -8,6 +8,7 @@
 struct part {
     const char *name;
     struct bytes content;
+    bool is_file; /* it came with a file name */
 };
 
 struct local_sources {
@@ -17,6 +18,9 @@ struct local_sources {
     bool plain_paths;      /* on the command line: any path, and "-" for standard input */
     size_t most_bytes;     /* of one file */
 };
+
+/* What follows `scheme`, such as "part:"; NULL if the name has another. */
+const char *picture_name_after(const char *name, const char *scheme);
 
 bool picture_name_is_url(const char *name);
 

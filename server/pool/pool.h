@@ -22,8 +22,7 @@ enum priority { PRIORITY_STILL, PRIORITY_ANIMATION, PRIORITY_JOB };
 
 struct rendered {
     struct render_facts facts;
-    double waited;               /* seconds before the first step */
-    double seconds[PHASE_COUNT]; /* summed over the workers */
+    double seconds[PHASE_COUNT]; /* summed over the workers; the waiting is that before the first step */
     bool crashed;                /* a worker died on it; set even though the call failed */
 };
 

@@ -79,7 +79,6 @@ bool sandbox_attach_to_parent(void)
     /* If the parent died before this, the socket is closed and the first read ends the worker. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "fxd-worker");
-    signal(SIGPIPE, SIG_IGN);
     return fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC) == 0;
 }
 

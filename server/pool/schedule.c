@@ -87,7 +87,7 @@ static bool owes_a_step(const struct seat *seat)
 static void assign(struct pool *pool, struct seat *seat, struct task *task)
 {
     if (!task->started)
-        task->rendered->waited = clock_now() - task->arrived;
+        task->rendered->seconds[PHASE_WAIT] = clock_now() - task->arrived;
     task->started = true;
     if (task->step == STEP_FRAME) {
         int frame = choose_frame(pool, seat, task);

@@ -1,13 +1,13 @@
 #include "pool/worker.h"
 
 #include "base/memfile.h"
+#include "base/process.h"
 #include "pool/message.h"
 #include "pool/sandbox.h"
 #include "render/warm.h"
 
 #include <malloc.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Bytes. Freed memory up to this much is kept for the next render, which saves it the page faults. */
 enum { KEPT_HEAP = 32 << 20 };
@@ -26,26 +26,18 @@ struct worker {
 
 static enum step obey_next(struct worker *worker);
 
-/* Bytes of private memory. */
-static size_t resident_size(void)
+static size_t private_size(void)
 {
-    char line[128] = "", *at = line;
-    FILE *statm = fopen("/proc/self/statm", "re");
-    if (statm) {
-        fgets(line, sizeof line, statm);
-        fclose(statm);
-    }
-    strtoul(at, &at, 10);
-    size_t resident = strtoul(at, &at, 10), shared = strtoul(at, &at, 10);
-    return (resident - shared) * (size_t)sysconf(_SC_PAGESIZE);
+    struct process_memory memory = process_memory();
+    return memory.resident - memory.shared;
 }
 
 static bool has_grown(const struct worker *worker)
 {
-    if (SANITIZED || worker->render || resident_size() < worker->starting_size + MOST_GROWTH)
+    if (SANITIZED || worker->render || private_size() < worker->starting_size + MOST_GROWTH)
         return false;
     malloc_trim(0);
-    return resident_size() >= worker->starting_size + MOST_GROWTH;
+    return private_size() >= worker->starting_size + MOST_GROWTH;
 }
 
 static void drop_render(struct worker *worker)
@@ -84,7 +76,7 @@ static enum outcome start(struct worker *worker, const struct pool_config *confi
         return OUTCOME_FAILED;
     snprintf(report->renderer, sizeof report->renderer, "%s", gl_renderer());
     malloc_trim(0);
-    worker->starting_size = resident_size();
+    worker->starting_size = private_size();
     return OUTCOME_DONE;
 }
 

@@ -136,7 +136,7 @@ static const struct image *get_frame(struct frames *frames, int index, struct er
     struct kept_frame *kept = frame_for(painter, moment);
     kept->last_use = ++painter->uses;
     if (!kept->filled) {
-        enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_IDLE);
+        enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_WAIT);
         kept->filled = fill_frame(painter, kept, index, error);
         stopwatch_switch(&painter->production->stopwatch, before);
     }

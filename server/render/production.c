@@ -34,7 +34,7 @@ struct production *production_open(struct arena *arena, struct render_host *host
     stopwatch_switch(&production->stopwatch, PHASE_DECODE);
     if (!open_pictures(arena, production, order, error))
         return NULL;
-    stopwatch_switch(&production->stopwatch, PHASE_IDLE);
+    stopwatch_switch(&production->stopwatch, PHASE_WAIT);
     production->source =
         request->source.name ? picture_info(production->pictures[request->source.slot]) : NULL;
     production->still =

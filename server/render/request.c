@@ -153,8 +153,8 @@ bool render_limits_allow(const struct render_limits *limits, int width, int heig
 
 bool render_limits_allow_result(const struct render_limits *limits, size_t size, struct error *error)
 {
-    return (double)size <= limits->max_result ||
+    return size <= limits->max_result ||
            error_set(error, ERROR_OVER_LIMIT,
-                     "The result is larger than the limit of %.0f bytes (FXD_MAX_RESULT).",
+                     "The result is larger than the limit of %zu bytes (FXD_MAX_RESULT).",
                      limits->max_result);
 }

@@ -34,7 +34,7 @@ struct render_limits {
     int max_side, max_frames;
     double max_source_pixels;
     double max_pixels; /* width x height x frames */
-    double max_result; /* bytes */
+    size_t max_result; /* bytes */
     bool is_job;       /* decides which setting a refusal names */
 };
 

@@ -6,7 +6,7 @@ enum phase stopwatch_switch(struct stopwatch *stopwatch, enum phase phase)
 {
     double now = clock_now();
     enum phase before = stopwatch->running;
-    if (before != PHASE_IDLE)
+    if (before != PHASE_WAIT)
         stopwatch->seconds[before] += now - stopwatch->since;
     stopwatch->running = phase;
     stopwatch->since = now;
@@ -15,6 +15,6 @@ enum phase stopwatch_switch(struct stopwatch *stopwatch, enum phase phase)
 
 const char *phase_name(enum phase phase)
 {
-    static const char *const names[PHASE_COUNT] = { "idle", "decode", "bake", "draw", "encode" };
+    static const char *const names[PHASE_COUNT] = { "wait", "decode", "bake", "draw", "encode" };
     return names[phase];
 }

@@ -1,7 +1,8 @@
 /* Where a render's time goes. */
 #pragma once
 
-enum phase { PHASE_IDLE, PHASE_DECODE, PHASE_BAKE, PHASE_DRAW, PHASE_ENCODE, PHASE_COUNT };
+/* A stopwatch charges nothing to the waiting phase. */
+enum phase { PHASE_WAIT, PHASE_DECODE, PHASE_BAKE, PHASE_DRAW, PHASE_ENCODE, PHASE_COUNT };
 
 struct stopwatch {
     double seconds[PHASE_COUNT];

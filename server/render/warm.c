@@ -12,7 +12,7 @@ static bool draw_once(struct render_host *host, const char *effect, int result_f
                     .max_frames = 1,
                     .max_source_pixels = 1e9,
                     .max_pixels = 1e9,
-                    .max_result = 1e9 },
+                    .max_result = SIZE_MAX },
         .request = bytes_of_text(arena_printf(
             arena, "{\"source\": \"part:0\", \"width\": 96, \"height\": 96, \"at\": 0.5, \"effect\": %s}",
             effect)),

@@ -1,0 +1,94 @@
+/* /v1/render and /v1/validate. */
+#include "base/clock.h"
+#include "fetch/gather.h"
+#include "http/metrics.h"
+#include "http/reply.h"
+#include "http/results.h"
+#include "http/routes.h"
+#include "http/submission.h"
+
+static void add_timing(struct exchange *exchange, const struct result *result, double fetch_seconds)
+{
+    struct buffer *timing = buffer_new(exchange->arena);
+    buffer_printf(timing, "fetch;dur=%.2f, ", fetch_seconds * 1000);
+    for (int phase = 0; !result->hit && phase < PHASE_COUNT; phase++)
+        buffer_printf(timing, "%s;dur=%.2f, ", phase_name(phase), result->rendered.seconds[phase] * 1000);
+    reply_header(exchange, "Server-Timing", "%stotal;dur=%.2f", buffer_text(timing),
+                 (clock_now() - exchange->began) * 1000);
+}
+
+static bool obtain(struct exchange *exchange, const struct digest *key, const struct order *order,
+                   enum priority priority, const struct patience *patience, struct result *result)
+{
+    struct server *server = exchange->server;
+    if (!claim_grow(exchange->claim, order->request.size, &exchange->error) ||
+        !results_obtain(server->results, key, order, priority, patience, result, &exchange->error))
+        return false;
+    arena_defer(exchange->arena, blob_release, result->file);
+    exchange->cache = result->hit ? "hit" : "miss";
+    if (!result->hit) {
+        /* A slow reader keeps its result in memory. */
+        claim_charge(exchange->claim, blob_bytes(result->file).size);
+        metrics_count_render(server->metrics, &result->rendered);
+    }
+    return true;
+}
+
+bool route_render(struct exchange *exchange)
+{
+    struct server *server = exchange->server;
+    struct submission *submission = submission_read(exchange);
+    struct binding *binding =
+        submission ? submission_bind(exchange, submission, &server->config.limits) : NULL;
+    if (!binding)
+        return false;
+
+    struct patience patience = exchange_patience(exchange);
+    struct gathering gathering = { submission_sources(exchange, submission), server->services.remote,
+                                   &patience, exchange->claim, server->config.ttl };
+    struct order order = { .limits = server->config.limits,
+                           .request = bytes_of_text(binding_print_canonical(exchange->arena, binding)) };
+    double fetch_began = clock_now();
+    if (!gather_pictures(exchange->arena, binding, &gathering, order.pictures, &exchange->error))
+        return false;
+    double fetch_seconds = clock_now() - fetch_began;
+
+    struct digest key = results_key(server->results, &order);
+    struct freshness_headers freshness = { digest_text(exchange->arena, &key, REPLY_TAG_BYTES),
+                                           gathering.fresh_for };
+    if (reply_not_modified(exchange, freshness))
+        return true;
+    struct result result;
+    if (!obtain(exchange, &key, &order, pool_priority_of(binding->fields), &patience, &result) ||
+        !reply_result(exchange, blob_bytes(result.file), &result.rendered.facts, freshness))
+        return false;
+    reply_header(exchange, "X-Cache", "%s", exchange->cache);
+    add_timing(exchange, &result, fetch_seconds);
+    return true;
+}
+
+/* Of the pictures, only a sample can be checked without reading something that the caller may yet change. */
+static bool check_samples(struct exchange *exchange, const struct binding *binding)
+{
+    for (const struct bound_picture *picture = binding->pictures;
+         picture < binding->pictures + binding->picture_count; picture++) {
+        if (picture_name_after(picture->name, "sample:") &&
+            !local_picture(exchange->arena, picture->name, &(struct local_sources){ 0 }, &(struct bytes){ 0 },
+                           &exchange->error)) {
+            error_locate(&exchange->error, picture->pointer);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool route_validate(struct exchange *exchange)
+{
+    struct submission *submission = submission_read(exchange);
+    struct binding *binding =
+        submission ? submission_bind(exchange, submission, &exchange->server->config.limits) : NULL;
+    if (!binding || !check_samples(exchange, binding))
+        return false;
+    reply_json(exchange, MHD_HTTP_OK, binding->resolved);
+    return true;
+}

@@ -1,0 +1,165 @@
+#include "http/reply.h"
+
+#include "base/text.h"
+#include "http/routes.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy_response(void *response)
+{
+    MHD_destroy_response(response);
+}
+
+void reply_bytes(struct exchange *exchange, int status, const char *media_type, struct bytes content)
+{
+    exchange->status = status;
+    exchange->reply_size = content.size;
+    exchange->response = arena_require(
+        MHD_create_response_from_buffer(content.size, (void *)content.data, MHD_RESPMEM_PERSISTENT));
+    arena_defer(exchange->arena, destroy_response, exchange->response);
+    if (media_type)
+        reply_header(exchange, "Content-Type", "%s", media_type);
+}
+
+void reply_header(struct exchange *exchange, const char *name, const char *format, ...)
+{
+    char value[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    text_make_printable(value);
+    MHD_add_response_header(exchange->response, name, value);
+}
+
+static void reply_document(struct exchange *exchange, int status, const char *media_type, const cJSON *json)
+{
+    struct arena *arena = exchange->arena;
+    reply_bytes(exchange, status, media_type,
+                bytes_of_text(arena_printf(arena, "%s\n", json_print(arena, json))));
+    reply_header(exchange, "Cache-Control", "no-store");
+}
+
+void reply_json(struct exchange *exchange, int status, const cJSON *json)
+{
+    reply_document(exchange, status, "application/json", json);
+}
+
+cJSON *reply_problem_json(const struct error *error)
+{
+    const struct error_kind *kind = error_kind(error->code);
+    cJSON *problem = cJSON_CreateObject();
+    cJSON_AddNumberToObject(problem, "status", kind->status);
+    cJSON_AddStringToObject(problem, "title", kind->title);
+    cJSON_AddStringToObject(problem, "detail", error->detail);
+    cJSON_AddStringToObject(problem, "code", kind->name);
+    if (*error->pointer)
+        cJSON_AddStringToObject(problem, "pointer", error->pointer);
+    return problem;
+}
+
+void reply_problem(struct exchange *exchange)
+{
+    enum error_code code = exchange->error.code;
+    size_t whole_size = exchange->reply_size;
+    reply_document(exchange, error_kind(code)->status, "application/problem+json",
+                   json_own(exchange->arena, reply_problem_json(&exchange->error)));
+    if (code == ERROR_BUSY || code == ERROR_DRAINING || code == ERROR_STORE_UNAVAILABLE ||
+        code == ERROR_NOT_READY)
+        reply_header(exchange, "Retry-After", "1");
+    if (code == ERROR_UNAUTHORIZED)
+        reply_header(exchange, "WWW-Authenticate", "Bearer");
+    if (code == ERROR_METHOD_NOT_ALLOWED)
+        reply_header(exchange, "Allow", "%s", routes_allowed_methods(exchange));
+    if (code == ERROR_RANGE_NOT_SATISFIABLE)
+        reply_header(exchange, "Content-Range", "bytes */%zu", whole_size);
+}
+
+void reply_freshness(struct exchange *exchange, struct freshness_headers freshness)
+{
+    reply_header(exchange, "ETag", "\"%s\"", freshness.tag);
+    reply_header(exchange, "Cache-Control", "%s, max-age=%.0f", exchange->by_token ? "private" : "public",
+                 fmax(0, floor(fmin(freshness.max_age, exchange->expires_in))));
+}
+
+static const char *quoted_tag(struct exchange *exchange, const char *tag)
+{
+    return arena_printf(exchange->arena, "\"%s\"", tag);
+}
+
+bool reply_not_modified(struct exchange *exchange, struct freshness_headers freshness)
+{
+    const char *held = exchange_only_reads(exchange) ? exchange_header(exchange, "If-None-Match") : NULL;
+    if (!held || (strcmp(held, "*") != 0 && !strstr(held, quoted_tag(exchange, freshness.tag))))
+        return false;
+    reply_bytes(exchange, MHD_HTTP_NOT_MODIFIED, NULL, (struct bytes){ 0 });
+    reply_freshness(exchange, freshness);
+    return true;
+}
+
+/* One range of bytes, as [first, end). Any other Range is ignored, as RFC 9110 allows. */
+static bool parse_range(const char *header, size_t size, size_t *first, size_t *end)
+{
+    if (!text_starts_with(header, "bytes="))
+        return false;
+    char *at = (char *)header + strlen("bytes=");
+    bool has_first = isdigit((unsigned char)*at);
+    *first = has_first ? strtoull(at, &at, 10) : 0;
+    if (*at++ != '-')
+        return false;
+    bool has_last = isdigit((unsigned char)*at);
+    size_t last = has_last ? strtoull(at, &at, 10) : SIZE_MAX;
+    if (*at || (!has_first && !has_last) || last < *first)
+        return false;
+    *end = has_first && last < size ? last + 1 : size;
+    if (!has_first)
+        *first = size - LESSER(last, size);
+    return true;
+}
+
+static bool wanted_range(struct exchange *exchange, const char *tag, size_t size, size_t *first, size_t *end)
+{
+    const char *range = strcmp(exchange->method, "GET") == 0 ? exchange_header(exchange, "Range") : NULL;
+    const char *condition = range ? exchange_header(exchange, "If-Range") : NULL;
+    return range && (!condition || strcmp(condition, quoted_tag(exchange, tag)) == 0) &&
+           parse_range(range, size, first, end);
+}
+
+static void add_facts(struct exchange *exchange, const struct render_facts *facts)
+{
+    reply_header(exchange, "X-Result-Width", "%d", facts->width);
+    reply_header(exchange, "X-Result-Height", "%d", facts->height);
+    reply_header(exchange, "X-Result-Frames", "%d", facts->frame_count);
+    if (facts->sheet_columns)
+        reply_header(exchange, "X-Sheet-Columns", "%d", facts->sheet_columns);
+    if (*facts->adjustments.text)
+        reply_header(exchange, "X-Fxd-Adjusted", "%s", facts->adjustments.text);
+    reply_header(exchange, "Content-Disposition", "inline; filename=\"fxd.%s\"",
+                 encoder_for(facts->format)->extension);
+}
+
+bool reply_result(struct exchange *exchange, struct bytes file, const struct render_facts *facts,
+                  struct freshness_headers freshness)
+{
+    const char *media_type = encoder_for(facts->format)->media_type;
+    size_t first, end;
+    if (!wanted_range(exchange, freshness.tag, file.size, &first, &end)) {
+        reply_bytes(exchange, MHD_HTTP_OK, media_type, file);
+    } else if (first < end) {
+        reply_bytes(exchange, MHD_HTTP_PARTIAL_CONTENT, media_type,
+                    (struct bytes){ file.data + first, end - first });
+        reply_header(exchange, "Content-Range", "bytes %zu-%zu/%zu", first, end - 1, file.size);
+    } else {
+        exchange->reply_size = file.size;
+        return error_set(&exchange->error, ERROR_RANGE_NOT_SATISFIABLE, "The result has %zu bytes.",
+                         file.size);
+    }
+    reply_header(exchange, "Accept-Ranges", "bytes");
+    reply_freshness(exchange, freshness);
+    add_facts(exchange, facts);
+    return true;
+}

@@ -1,0 +1,37 @@
+/* Building an exchange's reply. A later reply replaces an earlier one, headers and all. */
+#pragma once
+
+#include "http/exchange.h"
+#include "param/json.h"
+
+/* The content must last as long as the exchange's arena. `media_type` may be NULL when it is empty. */
+void reply_bytes(struct exchange *exchange, int status, const char *media_type, struct bytes content);
+
+/* Marked no-store. */
+void reply_json(struct exchange *exchange, int status, const cJSON *json);
+
+/* The exchange's error as RFC 9457 describes. */
+void reply_problem(struct exchange *exchange);
+
+/* The members of that document, in an object that the caller owns. */
+cJSON *reply_problem_json(const struct error *error);
+
+void reply_header(struct exchange *exchange, const char *name, const char *format, ...) PRINTF_LIKE(3);
+
+/* Of a digest, in an ETag. */
+enum { REPLY_TAG_BYTES = 18 };
+
+struct freshness_headers {
+    const char *tag; /* the ETag, without its quotes */
+    double max_age;  /* seconds */
+};
+
+/* Adds ETag and Cache-Control. */
+void reply_freshness(struct exchange *exchange, struct freshness_headers freshness);
+
+/* If a GET or HEAD already has this version, replies 304 and returns true. */
+bool reply_not_modified(struct exchange *exchange, struct freshness_headers freshness);
+
+/* A rendered file, or the part of it that a GET's Range asks for. Fails with range_not_satisfiable. */
+bool reply_result(struct exchange *exchange, struct bytes file, const struct render_facts *facts,
+                  struct freshness_headers freshness);

@@ -1,0 +1,31 @@
+/* The result cache. While it is on, identical requests in flight also render once. Thread-safe. */
+#pragma once
+
+#include "base/lru.h"
+#include "pool/pool.h"
+
+struct results;
+
+struct result {
+    struct blob *file; /* the caller releases it */
+    struct rendered rendered;
+    bool hit; /* this caller caused no render */
+};
+
+/* A `cache_size` of 0 turns the cache off. */
+struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size, struct error *error);
+
+/* Covers all that decides the bytes: the resolved request, the pictures' content, the build and the renderer.
+ */
+struct digest results_key(const struct results *results, const struct order *order);
+
+bool results_obtain(struct results *results, const struct digest *key, const struct order *order,
+                    enum priority priority, const struct patience *patience, struct result *result,
+                    struct error *error);
+
+struct results_status {
+    struct lru_usage usage;
+    long hits, misses;
+};
+
+struct results_status results_status(struct results *results);
