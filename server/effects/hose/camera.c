@@ -14,8 +14,7 @@ static const float FILL = 0.84f, NEON_FILL = 0.77f, SHADOW_ROOM = 0.07f;
 /* The wall stands this many times the thickest radius behind the scene's middle. */
 static const float WALL_RADII = 1.5f;
 
-/* The axis of least spread, by inverse iteration. A straight line has many, and the bias prefers z, then x.
- */
+/* The axis of least spread, by inverse iteration. A line has many; the bias prefers z, then x. */
 static vec3s thinnest_axis(mat3s scatter)
 {
     const vec3s bias = { { 2e-4f, 3e-4f, 1e-4f } };
