@@ -1,6 +1,6 @@
 # make corpus DIR=FOLDER   compares every picture under a folder with what an independent decoder reads
 
-TEST_PACKAGES += imagemagick webp libheif-examples libavif-bin
+TEST_PACKAGES += imagemagick webp libheif-examples libavif-bin time
 
 .PHONY: corpus
 
