@@ -27,8 +27,8 @@ static bool find_program(char path[static PATH_MAX], struct error *error)
             return true;
         folder += length + (folder[length] == ':');
     }
-    return error_at(
-        error, ERROR_FORMAT_UNAVAILABLE, "/format",
+    return error_set(
+        error, ERROR_FORMAT_UNAVAILABLE,
         "MP4 and WebM need the ffmpeg program, which is not on this machine's PATH. Install it, or "
         "ask for webp, apng or gif.");
 }

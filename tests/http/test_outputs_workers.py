@@ -1,0 +1,57 @@
+"""What the formats ask of the workers: the same bytes from any number, flat memory, and ffmpeg."""
+
+import pathlib
+import re
+
+import numpy as np
+
+from support import pixels
+from support.server import problem
+
+ANIMATIONS = ["apng", "gif", "webp", "mp4", "webm", "zip", "sheet"]
+MIB = 1 << 20
+
+
+def test_one_worker_and_two_give_the_same_bytes(fxd, start_fxd):
+    alone = start_fxd(workers=1)
+    source = pixels.encode(pixels.card(203, 151))
+    requests = [{"effect": "disintegrate", "format": output} for output in ANIMATIONS]
+    requests += [{"effect": "tear", "background": "navy", "format": output} for output in ("apng", "webp")]
+    for request in requests:
+        shared, whole = (server.render({**request, "duration": 1}, source=source) for server in (fxd, alone))
+        assert shared.content == whole.content, request
+
+
+def peak_memory(pid):
+    return int(re.search(r"VmHWM:\s*(\d+) kB", pathlib.Path(f"/proc/{pid}/status").read_text())[1]) * 1024
+
+
+def test_memory_does_not_grow_with_frames(start_fxd):
+    server = start_fxd(workers=1, cache_size=0, env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
+    source = pixels.encode(np.full((256, 256, 3), 90))
+    worker, = server.workers()
+
+    def result_sizes(frames):
+        request = {"effect": "tear", "duration": frames / 50, "fps": 50}
+        return [len(server.render({**request, "format": output}, source=source).content)
+                for output in ANIMATIONS]
+
+    result_sizes(10)
+    short = peak_memory(worker)
+    largest = max(result_sizes(200))  # 50 MiB of pixels
+    allowance = 3 * largest + 8 * MIB  # the pieces, the file, and a library's copy of it
+    assert peak_memory(worker) - short < allowance < 30 * MIB
+
+
+def test_without_ffmpeg_video_is_refused_and_not_offered(fxd, start_fxd, tmp_path):
+    bare = start_fxd(env={"PATH": str(tmp_path)})
+    request = {"source": "sample:logo", "width": 32, "duration": 0.1}
+    for output in "mp4", "webm":
+        refusal = problem(bare.submit({**request, "format": output}), 422, "format_unavailable")
+        assert "ffmpeg" in refusal["detail"] and refusal["pointer"] == "/format"
+    bare.render({**request, "format": "apng"})
+
+    def offered(server):
+        return {entry["name"] for entry in server.get("/v1/effects").json()["formats"]}
+
+    assert offered(fxd) - offered(bare) == {"mp4", "webm"}
