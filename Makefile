@@ -55,7 +55,7 @@ run: $(BUILD)/fxd run-packages
 # PYTEST_FLAGS='-k tear' picks among the black-box tests.
 test: $(BUILD)/fxd $(UNIT_TESTS) test-packages
 	@for unit in $(UNIT_TESTS); do $$unit || exit 1; done
-	FXD=$(abspath $(BUILD)/fxd) $(PYTHON) -m pytest -q tests $(PYTEST_FLAGS)
+	PATH="$(abspath build/tools):$$PATH" FXD=$(abspath $(BUILD)/fxd) $(PYTHON) -m pytest -q tests $(PYTEST_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

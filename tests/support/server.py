@@ -24,10 +24,10 @@ def environment(**settings):
     return kept | {f"FXD_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
 
 
-def run_fxd(*words, stdin=b"", cwd=None, **settings):
-    """Runs one command to its end."""
+def run_fxd(*words, stdin=b"", cwd=None, env=None, **settings):
+    """Runs one command to its end. `env` adds variables."""
     return subprocess.run([PROGRAM, *map(str, words)], input=stdin, capture_output=True, cwd=cwd,
-                          env=environment(**settings), timeout=PATIENCE)
+                          env=environment(**settings) | (env or {}), timeout=PATIENCE)
 
 
 def wait_until(condition, what="the condition"):
