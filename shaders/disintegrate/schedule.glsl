@@ -1,8 +1,8 @@
 // When each pixel of the picture leaves, as schedule.h packs it.
 
 uniform usampler2D schedule;
-uniform ivec2 visible_corner; // where its first texel lies on the canvas
-uniform float window;         // a pixel takes this long to leave
+uniform ivec2 visible_corner, visible_size; // where it lies on the canvas
+uniform float window;                       // a pixel takes this long to leave
 
 struct Departure {
     float time;

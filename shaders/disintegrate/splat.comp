@@ -25,7 +25,6 @@ layout(std430, binding = 2) readonly buffer Tiles
 };
 
 uniform sampler2D source;
-uniform ivec2 visible_size;
 uniform int stride;          // pixels from one particle to the next
 uniform int grains_per_copy; // moves each copy of a pixel to another row of grains, unless it is 0
 uniform vec2 grain_origin, grains_per_pixel;

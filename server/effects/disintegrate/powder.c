@@ -159,7 +159,6 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
     gl_use_compute(site->stage->gl, "disintegrate/splat.comp");
     flight_set_uniforms(scene, RAMP_FLIGHT, progress);
     set_grains(scene);
-    gl_set_ivec2("visible_size", site->visible.width, site->visible.height);
     gl_set_int("stride", scene->schedule.stride);
     gl_set_float("wisps", site->params->wisps);
     gl_set_float("haze", site->params->haze);

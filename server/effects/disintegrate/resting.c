@@ -8,7 +8,8 @@ struct moment {
 
 static enum tile_state state_of(const struct schedule_tile *tile, struct moment moment)
 {
-    if (tile->first > tile->last || moment.progress > tile->last + moment.window + moment.afterglow)
+    if (moment.progress >= 1 || tile->first > tile->last ||
+        moment.progress > tile->last + moment.window + moment.afterglow)
         return TILE_EMPTY;
     return moment.progress + moment.edge_width <= tile->first ? TILE_UNTOUCHED : TILE_AT_FRONT;
 }
@@ -36,6 +37,15 @@ static void visit_row(struct scene *scene, int row, struct moment moment)
     }
 }
 
+/* On a small canvas the edge colours are squeezed into a pixel or two, and would sparkle from one sample. */
+static int samples_for(const struct site *site)
+{
+    enum { SAMPLES_PER_HEIGHT = 700, MOST_SAMPLES = 6 };
+    if (site->params->shape != SHAPE_POWDER || site->params->edge_colors.count == 0)
+        return 1;
+    return (int)CLAMP(SAMPLES_PER_HEIGHT / site->unit, 1, MOST_SAMPLES);
+}
+
 void resting_draw(struct scene *scene, float progress)
 {
     const struct disintegrate *params = scene->site.params;
@@ -55,6 +65,7 @@ void resting_draw(struct scene *scene, float progress)
     gl_use_program(scene->site.stage->gl, "disintegrate/rects.vert", "disintegrate/front.frag");
     scene_set_uniforms(scene, progress);
     gl_set_float("edge_width", moment.edge_width);
+    gl_set_int("samples", samples_for(&scene->site));
     gl_set_float("afterglow", moment.afterglow);
     gl_set_float("flicker", params->flicker);
     scene_draw_rects(scene);

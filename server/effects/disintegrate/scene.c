@@ -87,6 +87,7 @@ void scene_set_uniforms(const struct scene *scene, float progress)
     gl_set_int("ramps", RAMPS_UNIT);
     gl_set_vec2("canvas_size", scene->canvas.width, scene->canvas.height);
     gl_set_ivec2("visible_corner", scene->site.visible.x, scene->site.visible.y);
+    gl_set_ivec2("visible_size", scene->site.visible.width, scene->site.visible.height);
     gl_set_float("window", scene->schedule.window);
     gl_set_float("edge_width", scene_edge_width(scene, progress));
     gl_set_float("progress", progress);
