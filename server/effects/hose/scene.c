@@ -6,6 +6,7 @@ enum { EVEN_MOMENTS = 33, DETAIL_MOMENT_STRIDE = 4 };
 
 /* Pixels that the mesh may stray from the true surface, along the tube and round it. */
 static const float BEND_TOLERANCE = 0.25f, SIDE_TOLERANCE = 0.25f;
+static const float NEON_BEND_TOLERANCE = 0.1f; /* a thin bright line shows every facet */
 
 /* A tube this many radii long shows little of its cross-section, and may stray twice as far round it. */
 static const float SLENDER_RADII = 500;
@@ -220,7 +221,7 @@ static void set_style(struct scene_hose *hose, float pixel, bool for_export)
         .radius = hose->thickest,
         .ends = params->ends,
         .for_export = for_export,
-        .tolerance = BEND_TOLERANCE * pixel,
+        .tolerance = (params->material == MATERIAL_NEON ? NEON_BEND_TOLERANCE : BEND_TOLERANCE) * pixel,
         .most_step = fmaxf(LONGEST_SEGMENT_RADII * hose->thickest, LONGEST_SEGMENT_PIXELS * pixel),
     };
     if (!isnan(params->segment_length)) {
