@@ -28,7 +28,7 @@ enum {
     DUST_ROUGHNESS = 12, /* the least sum of second differences */
     /* The most at which a pixel stands among gaps, which hide its exact colour. */
     DUST_SPECK_ALPHA = 224,
-    VEIL_SPECK_ALPHA = 160,
+    VEIL_SPECK_ALPHA = 172,
     FAINT_ALPHA = 128,
     FAINTEST_VEIL = 62,
     FAINTEST_SHADOW = 70, /* black dots are the harshest */
@@ -36,7 +36,7 @@ enum {
 };
 
 /* How much of the range of alpha is dithered, in 256ths. */
-enum { VEIL_SWING = 120, DUST_SWING = 160 };
+enum { VEIL_SWING = 136, DUST_SWING = 160 };
 
 /* A squared distance that is not worth the bytes of dithering it away. */
 static const float INVISIBLE_ERROR = 1.2F;
@@ -93,12 +93,20 @@ static uint8_t veil_threshold(int x, int y, int alpha_levels)
     return threshold < 256 / 4 ? FAINTEST_VEIL : narrowed(threshold, VEIL_SWING);
 }
 
+/* Well beyond the worst that the samples met. A palette that holds all of them exactly tolerates next to
+ * nothing. */
+static float strange_error(const struct palette *palette)
+{
+    float distance = 1.25F * sqrtf(palette->worst_error) + 12;
+    return palette->worst_error > 0 ? distance * distance : INVISIBLE_ERROR;
+}
+
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
 {
     struct dither *dither = ARENA_NEW(arena, struct dither);
     palette_space_init(&dither->space, palette);
     dither->noise_cost = 1 - 0.85F * (float)(quality * quality) / (100 * 100);
-    dither->strange_error = powf(1.25F * sqrtf(palette->worst_error) + 12, 2);
+    dither->strange_error = strange_error(palette);
     dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
     for (int y = 0; y < STRIP; y++) {

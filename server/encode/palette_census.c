@@ -69,6 +69,7 @@ static size_t choose_stride(const uint8_t *pixels, size_t total, size_t samples)
 double census_add(struct census *census, const struct image *image, int samples)
 {
     census->pictures++;
+    int known = census->count;
     struct counts counts = { 0 };
     size_t total = image_size(image) / 4;
     size_t stride = choose_stride(image->pixels, total, (size_t)samples);
@@ -78,5 +79,7 @@ double census_add(struct census *census, const struct image *image, int samples)
         jitter += GOLDEN_RATIO;
         count(census, pixel_load(image->pixels, at + ((uint64_t)jitter * stride >> 32)), stride, &counts);
     }
+    if (census->count > known && census->count < PALETTE_MOST)
+        return 1;
     return counts.all > 0 ? counts.unfamiliar / counts.all : 0;
 }

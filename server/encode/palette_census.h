@@ -22,6 +22,7 @@ struct census {
 
 /*
  * Looks at enough pixels to meet about `samples` colours. Returns the share of them that are unlike anything
- * in the earlier pictures. At most 255 pictures.
+ * in the earlier pictures, or 1 for any new colour while all could still be kept exactly. At most 255
+ * pictures.
  */
 double census_add(struct census *census, const struct image *image, int samples);
