@@ -38,5 +38,6 @@ void main()
     float wait = departure.time - progress - 0.5 * spacing * float(samples - 1);
     color = vec4(0.0);
     for (int i = 0; i < samples; i++)
-        color += color_after(wait + spacing * float(i), reach, original) / float(samples);
+        color += color_after(wait + spacing * float(i), reach, original);
+    color *= 1.0 / float(samples);
 }

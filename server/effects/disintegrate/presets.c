@@ -51,15 +51,15 @@ const struct choice disintegrate_presets[] = {
         "edge_width": 0.26, "afterglow": 0.018, "flicker": 1, "border_fade": 0.04
     }) },
     { "crack", PRESET_CRACK, "Glowing cracks spread from the center and eat the picture away.", JSON({
-        "order": "veins", "pace": 0.55, "lifetime": 0.08, "linger": 2.8, "life_randomness": 0.7,
-        "shape": "powder", "grain": 0.005, "haze": 0.94, "density": 1.5,
-        "flakes": {"count": 3000, "boost": 3, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
+        "order": "veins", "pace": 0.55, "lifetime": 0.08, "linger": 2, "life_randomness": 0.55,
+        "shape": "powder", "grain": 0.005, "haze": 0.94, "density": 2.2,
+        "flakes": {"count": 2200, "boost": 3, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
         "speed": [0.02, 0.15], "burst": -1.6, "inertia": 0.03, "gust": 0.6,
         "spin": [-900, 900], "tumble": [500, 1500],
         "colors": ["#00b0f8", "#0878e0", "#0848b8", "#0c2880"], "opacity": [0.6, 0.75, 0.5, 0],
         "edge_colors": ["#0098f8", "#90ffff", "#f0ffff", "#50f0ff", "#00c0f8",
                         "#0078e0f0", "#0638a0c0", "#04205870"],
-        "edge_width": 0.32, "afterglow": 0.06, "border_fade": 0.04
+        "edge_width": 0.27, "afterglow": 0.06, "border_fade": 0.04
     }) },
     { "shatter", PRESET_SHATTER, "Breaks like a pane of glass into shards that spin and fall.", JSON({
         "order": "outward", "softness": 0.15, "pace": 0.2, "lifetime": 0.42, "linger": 2,
