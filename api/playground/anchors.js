@@ -1,7 +1,8 @@
 /** Dragging a list of points, in one plane at a time. */
 
+import { validate } from "./api.js";
 import { ARROWS, button, make, makeSvg, pointerShares, segments } from "./dom.js";
-import { on, setValue, valueAt } from "./store.js";
+import { on, requestWith, setValue, valueAt } from "./store.js";
 import { openTool } from "./tool.js";
 
 /** @type {Record<string, {axis: number, sign: number}[]>} what runs to the right, and what runs down */
@@ -14,7 +15,9 @@ const VIEWS = {
 /** The plane's side over the points' extent, and shares of that side. */
 const ROOM = 1.35;
 const KEY_STEP = 0.02;
-const NEW_POINT_STEP = 0.08;
+const NEW_POINT_REACH = 0.2;
+
+const GROUP_SIZES = [1, 2, 3];
 
 class Plane {
   line = makeSvg("polyline", {});
@@ -48,6 +51,11 @@ class Plane {
     this.draw();
   }
 
+  /** @param {number} coordinate */
+  rounded(coordinate) {
+    return Number(coordinate.toFixed(Math.max(0, 3 - Math.floor(Math.log10(this.side)))));
+  }
+
   /** @param {number[]} point */
   sharesOf(point) {
     return this.view.map(({ axis, sign }) => 0.5 + (sign * (point[axis] - this.middle[axis])) / this.side);
@@ -58,11 +66,10 @@ class Plane {
    * @param {number[]} shares
    */
   placed(point, shares) {
-    const decimals = Math.max(0, 3 - Math.floor(Math.log10(this.side)));
     const moved = [...point];
     this.view.forEach(({ axis, sign }, index) => {
       const share = Math.min(1, Math.max(0, shares[index]));
-      moved[axis] = Number((this.middle[axis] + sign * (share - 0.5) * this.side).toFixed(decimals));
+      moved[axis] = this.rounded(this.middle[axis] + sign * (share - 0.5) * this.side);
     });
     return moved;
   }
@@ -75,17 +82,30 @@ class Plane {
     setValue([...this.path, index], this.placed(this.points()[index], shares));
   }
 
+  /**
+   * Some curves take their points in groups, so this makes the smallest change that the server accepts.
+   * @param {(count: number) => unknown[]} changedBy
+   */
+  async resize(changedBy) {
+    const lists = GROUP_SIZES.map(changedBy);
+    const accepted = await Promise.allSettled(lists.map((list) => validate(requestWith(this.path, list))));
+    const list = lists.find((_, index) => accepted[index].status === "fulfilled");
+    if (list) setValue(this.path, list);
+  }
+
+  /** After the current point: on the way to the next one, or onwards from the end. */
   add() {
-    const points = this.points();
-    const [here, next] = points.slice(this.current);
-    const point = next
-      ? here.map((value, axis) => (value + next[axis]) / 2)
-      : this.placed(here, this.sharesOf(here).map((share) => share + NEW_POINT_STEP));
-    setValue(this.path, valueAt(this.path).toSpliced(++this.current, 0, point));
+    const [here, next] = this.points().slice(this.current++);
+    const goal = next ?? this.placed(here, this.sharesOf(here).map((share) => share + NEW_POINT_REACH));
+    const toward = (/** @type {number} */ share) =>
+      here.map((value, axis) => this.rounded(value + (goal[axis] - value) * share));
+    return this.resize((count) => valueAt(this.path).toSpliced(this.current, 0,
+      ...Array.from({ length: count }, (_, index) => toward((index + 1) / (count + 1)))));
   }
 
   remove() {
-    if (this.handles.length > 1) setValue(this.path, valueAt(this.path).toSpliced(this.current, 1));
+    const points = valueAt(this.path);
+    return this.resize((count) => points.toSpliced(Math.min(this.current, points.length - count), count));
   }
 
   /** @param {number} index */

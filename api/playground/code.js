@@ -1,6 +1,6 @@
 /** The panel that shows the request as curl, JSON or a URL, for copying. */
 
-import { find, prose, segments } from "./dom.js";
+import { find, make, prose, segments } from "./dom.js";
 import { exportFileName } from "./export.js";
 import { asCurl, asJson, asUrl } from "./snippets.js";
 import { exportedRequest, on } from "./store.js";
@@ -8,6 +8,9 @@ import { currentToken } from "./token.js";
 import { uploadsIn } from "./uploads.js";
 
 const COPIED_MILLISECONDS = 1500;
+
+/** A painted picture is copied whole, but shown cut short. */
+const LONG_DATA = /(base64,[\w+/=%]{64,})/;
 
 const code = find("pre", "code");
 let spelling = "curl";
@@ -28,7 +31,9 @@ function snippet() {
 
 function show() {
   const [text, note] = snippet();
-  if (code.textContent !== text) code.textContent = text;
+  const parts = text.split(LONG_DATA)
+    .map((part, index) => (index % 2 ? make("span", { class: "elided" }, part) : part));
+  code.replaceChildren(...parts);
   find("p", "code-note").replaceChildren(...prose(note));
 }
 

@@ -3,7 +3,7 @@
 import { find, prose, titled } from "./dom.js";
 import { picture } from "./source.js";
 import { emit, on, state, valueAt } from "./store.js";
-import { makeTile, THUMBNAIL_SIDE } from "./tile.js";
+import { makeTile } from "./tile.js";
 import { closeTool } from "./tool.js";
 
 /** @typedef {{effect: import("./api.js").Effect, choice: Record<string, string>, tile: ReturnType<makeTile>}} Entry */
@@ -15,9 +15,7 @@ let presetEntries = [];
 
 /** @param {Entry} entry */
 function draw({ effect, choice, tile }) {
-  const isWide = tile.element.parentElement?.classList.contains("wide");
-  const source = effect.needs_source ? picture.source : undefined;
-  tile.draw({ source, effect: choice, ...(isWide && { width: THUMBNAIL_SIDE * 1.5 }) });
+  tile.draw({ source: effect.needs_source ? picture.source : undefined, effect: choice });
 }
 
 export function redrawGallery() {

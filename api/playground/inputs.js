@@ -98,6 +98,34 @@ function vectorControl(axes) {
 }
 
 /**
+ * For a value that is one number or two.
+ * @param {string[]} axes
+ * @returns {(field: Field) => Control}
+ */
+function splittableControl(axes) {
+  return (field) => {
+    const { path, label } = field;
+    const single = numberControl(field);
+    const both = vectorControl(axes)(field);
+    const toggle = button({ class: "toggle" }, () => {
+      const value = valueAt(path) ?? field.spec.range?.[0];
+      setValue(path, Array.isArray(value) ? value[0] : [value, value]);
+    });
+    return {
+      element: line(make("div", { class: "control" }, single.element, both.element), toggle),
+      update() {
+        const isSplit = Array.isArray(valueAt(path));
+        single.element.hidden = isSplit;
+        both.element.hidden = !isSplit;
+        toggle.replaceChildren(icon(isSplit ? "join" : "split"));
+        toggle.title = `${isSplit ? "One number" : "Two numbers"} for ${label.toLowerCase()}`;
+        (isSplit ? both : single).update();
+      },
+    };
+  };
+}
+
+/**
  * @param {Field} field
  * @returns {Control}
  */
@@ -207,8 +235,8 @@ export const INPUTS = {
   color: colorControl,
   xy: vectorControl(["x", "y"]),
   xyz: vectorControl(["x", "y", "z"]),
-  span: vectorControl(["from", "to"]),
-  pair: vectorControl(["1", "2"]),
+  span: splittableControl(["min", "max"]),
+  pair: splittableControl(["1", "2"]),
   picture: pictureControl,
   backdrop: backdropControl,
 };

@@ -2,6 +2,7 @@
 
 import { getJson, validate } from "./api.js";
 import { startCode } from "./code.js";
+import { find } from "./dom.js";
 import { startExport } from "./export.js";
 import { startForm } from "./form.js";
 import { chooseEffect, redrawGallery, startGallery } from "./gallery.js";
@@ -14,6 +15,8 @@ import { emit, exportedRequest, on, setValue, state } from "./store.js";
 const FIRST_PICTURE = "sample:poster";
 
 async function check() {
+  const inspector = find("section", "inspector");
+  inspector.setAttribute("aria-busy", "true");
   let fault;
   try {
     state.resolved = await validate(exportedRequest());
@@ -23,6 +26,7 @@ async function check() {
   state.valid = !fault;
   emit("checked");
   report("check", fault);
+  inspector.setAttribute("aria-busy", "false");
 }
 
 async function start() {

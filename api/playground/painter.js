@@ -7,6 +7,7 @@ import { openTool } from "./tool.js";
 
 /** Pixels along the longer side. The effects add their own fine detail, and the request stays short. */
 const MASK_SIDE = 256;
+const INK = "#5b3df5";
 
 /** Shares of the picture. */
 const KEY_STEP = 0.03;
@@ -20,13 +21,19 @@ function contextOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
-/** @param {HTMLCanvasElement} strokes */
+/**
+ * The strokes in black on white.
+ * @param {HTMLCanvasElement} strokes
+ */
 function flattened(strokes) {
   const sheet = make("canvas", { width: String(strokes.width), height: String(strokes.height) });
   const context = contextOf(sheet);
+  context.drawImage(strokes, 0, 0);
+  context.globalCompositeOperation = "source-in";
+  context.fillRect(0, 0, sheet.width, sheet.height);
+  context.globalCompositeOperation = "destination-over";
   context.fillStyle = "white";
   context.fillRect(0, 0, sheet.width, sheet.height);
-  context.drawImage(strokes, 0, 0);
   return sheet.toDataURL();
 }
 
@@ -53,6 +60,7 @@ class Brush {
     if (paints) {
       const context = contextOf(this.canvas);
       context.globalCompositeOperation = this.erases ? "destination-out" : "source-over";
+      context.strokeStyle = INK;
       context.lineWidth = diameter;
       context.lineCap = "round";
       context.beginPath();
@@ -130,7 +138,7 @@ export async function openPainter({ path, label }, opener) {
   const modes = segments("Brush", ["Paint", "Erase"], (mode) => (brush.erases = mode === "Erase"));
   const closed = openTool(opener, {
     title: `Paint the ${label.toLowerCase()}`,
-    hint: "Paint where the effect should bite. By keyboard: arrows move the brush, and paint with Shift.",
+    hint: "The effect takes what you paint. By keyboard: arrows move the brush, and paint with Shift.",
     controls: [modes, brush.size, button({}, clear, "Clear")],
     surface: easel,
   });

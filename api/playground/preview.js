@@ -4,7 +4,7 @@ import { find, setSlider, showBlob } from "./dom.js";
 import { latest } from "./latest.js";
 import { report } from "./problems.js";
 import { picture } from "./source.js";
-import { emit, on, state } from "./store.js";
+import { emit, exportedRequest, on, state } from "./store.js";
 import { renderDraft } from "./uploads.js";
 
 /** The longer side, in pixels. */
@@ -43,7 +43,7 @@ export function adoptTargetCanvas(canvas) {
  */
 async function canvasWithin(side) {
   const { target, effect } = state.request;
-  const { width, height } = target && target === targetCanvas.target ? targetCanvas : state.request;
+  const { width, height } = target && target === targetCanvas.target ? targetCanvas : exportedRequest();
   const followsSource = effects.find(({ name }) => name === effect.type)?.needs_source;
   const plain = followsSource ? await picture.plain : undefined;
   const aspect = plain ? plain.width / plain.height : 1;
@@ -56,15 +56,17 @@ async function previewRequest() {
   const stageSide = Math.round(Math.max(stage.clientWidth, stage.clientHeight) * devicePixelRatio);
   const canvas = await canvasWithin(playing ? ANIMATION_SIDE : Math.min(stageSide, MOST_STILL_SIDE));
   const output = playing
-    ? { format: "webp", quality: ANIMATION_QUALITY, plays: 0 }
+    ? { format: "webp", quality: ANIMATION_QUALITY, plays: 0, at: undefined }
     : { format: "png", at: state.progress };
-  return { ...state.request, target: undefined, max_bytes: undefined, ...canvas, ...output };
+  return { ...exportedRequest(), target: undefined, max_bytes: undefined, ...canvas, ...output };
 }
 
 /** @param {number} frames 1 for a still */
 function showTime(frames) {
   playhead.getAnimations().forEach((animation) => animation.cancel());
   if (!playing) return;
+  // With no effect and no duration, the source keeps its own timing, which the reply does not tell.
+  if (frames === 1 || (state.resolved.effect.type === "none" && !state.resolved.duration)) return;
   const seconds = frames / state.resolved.fps + 2 * state.resolved.hold;
   playhead.animate({ transform: ["scaleX(0)", "scaleX(1)"] }, { duration: seconds * 1000, iterations: Infinity });
   find("output", "progress-text").value = `${seconds.toFixed(1)} s`;
@@ -91,7 +93,7 @@ const redraw = latest(async () => {
 function refresh() {
   animationCall.abort();
   setSlider(slider, state.progress);
-  if (!playing) find("output", "progress-text").value = `${Math.round(state.progress * 100)}%`;
+  find("output", "progress-text").value = playing ? "" : `${Math.round(state.progress * 100)}%`;
   playButton.setAttribute("aria-pressed", String(playing));
   redraw();
 }

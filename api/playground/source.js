@@ -1,7 +1,7 @@
 /** Choosing the picture: a sample, or a file that is picked, dropped or pasted. */
 
 import { find, icon, titled } from "./dom.js";
-import { on, setValue, state } from "./store.js";
+import { emit, on, setValue, state } from "./store.js";
 import { makeTile } from "./tile.js";
 import { fileOf, renderDraft, upload, uploadInput } from "./uploads.js";
 
@@ -20,19 +20,13 @@ export const picture = {
   plain: Promise.resolve(undefined),
 };
 
-/** @type {Record<string, unknown>} what was set for the last sprite, to be taken back with it */
-let spriteFields = {};
-
 /** @param {import("./api.js").Result | undefined} plain */
 function suitPixelArt(plain) {
-  for (const [name, value] of Object.entries(spriteFields))
-    if (state.request[name] === value) setValue([name], undefined);
-  spriteFields = {};
   const side = plain ? Math.max(plain.width, plain.height) : Infinity;
-  if (!plain || side > SPRITE_SIDE || !state.request.source) return;
-  const sized = state.request.width ?? state.request.height ?? state.request.target;
-  spriteFields = { filter: "nearest", ...(!sized && { width: plain.width * Math.floor(ENLARGED_SIDE / side) }) };
-  for (const [name, value] of Object.entries(spriteFields)) setValue([name], value);
+  const width = plain && side <= SPRITE_SIDE ? plain.width * Math.floor(ENLARGED_SIDE / side) : 0;
+  if (width === state.spriteWidth) return;
+  state.spriteWidth = width;
+  emit("edit");
 }
 
 /** @returns {boolean} whether the request names a new picture */
@@ -95,7 +89,7 @@ export function startSource({ samples, effects }, onNewPicture) {
     samples.forEach((sample, index) => tiles[index].press(sample.source === source));
     own.press(isOwn);
     remove.hidden = !source || !optional;
-    const hint = optional ? "This effect needs no picture, but can use one." : "Or drop or paste a picture anywhere.";
+    const hint = optional ? "Optional for this effect." : "Or drop or paste a picture anywhere.";
     find("p", "source-note").textContent = isOwn ? fileOf(source)?.name ?? source : hint;
     if (!notePicture()) return;
     if (isOwn) own.draw({ source });

@@ -17,6 +17,8 @@ export const state = {
   progress: 0,
   /** Whether the export is the frame at `progress`, and not an animation. */
   still: true,
+  /** The width to which a source of pixel art is enlarged; 0 for any other. */
+  spriteWidth: 0,
 };
 
 const events = new EventTarget();
@@ -68,19 +70,38 @@ function containerFor(path) {
 }
 
 /**
+ * A copy of the request with one value changed.
  * @param {Path} path
  * @param {unknown} value undefined goes back to the default
  */
-export function setValue(path, value) {
-  let node = state.request;
+export function requestWith(path, value) {
+  const request = structuredClone(state.request);
+  let node = request;
   path.slice(0, -1).forEach((key, depth) => (node = node[key] ??= containerFor(path.slice(0, depth + 1))));
   const key = path[path.length - 1];
   if (value === undefined) delete node[key];
   else node[key] = value;
+  return request;
+}
+
+/**
+ * @param {Path} path
+ * @param {unknown} value
+ */
+export function setValue(path, value) {
+  state.request = requestWith(path, value);
   emit("edit");
 }
 
-/** The request that is downloaded and copied. */
+/**
+ * The request that is downloaded and copied.
+ * @returns {import("./api.js").Request}
+ */
 export function exportedRequest() {
-  return state.still ? { ...state.request, at: state.progress } : state.request;
+  const request = { ...state.request };
+  if (state.spriteWidth && request.source) {
+    request.filter ??= "nearest";
+    if (!request.height && !request.target) request.width ??= state.spriteWidth;
+  }
+  return state.still ? { ...request, at: state.progress } : request;
 }

@@ -4,7 +4,7 @@ import { button, make, showBlob } from "./dom.js";
 import { renderDraft } from "./uploads.js";
 
 /** Enough for the largest tile on a screen of twice the usual density. */
-export const THUMBNAIL_SIDE = 192;
+const THUMBNAIL_SIDE = 192;
 
 /** Thumbnails are drawn one at a time, which leaves the server free for the preview. */
 let queue = Promise.resolve();
