@@ -7,7 +7,7 @@ FROM docker.io/library/debian:bookworm-slim AS toolchain
 WORKDIR /src
 COPY Makefile ./
 COPY tools/need-packages.sh tools/
-RUN tools/need-packages.sh make && mkdir server shaders && make build-packages
+RUN tools/need-packages.sh make && mkdir server shaders tests && make build-packages
 
 FROM toolchain AS build-slim
 COPY . .

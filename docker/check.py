@@ -70,6 +70,8 @@ class Sandbox:
         self.root = Path(buildah("mount", container))
         self.config = json.loads(buildah("inspect", container))["Docker"]["config"]
         self.container, self.scratch = container, Path(scratch)
+        # buildah would mount writable folders of its own over the ones given here.
+        buildah("config", *(f"--volume={folder}-" for folder in self.config["Volumes"]), container)
 
     def command(self, words, writable=(), **settings):
         options = [f"--env=FXD_{name.upper()}={value}" for name, value in settings.items()]
