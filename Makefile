@@ -15,7 +15,7 @@ BUILD_PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libegl-dev libgle
 	liblcms2-dev libzimg-dev libcglm-dev libzip-dev libcurl4-openssl-dev nettle-dev libsqlite3-dev \
 	libhiredis-dev libseccomp-dev ca-certificates $(if $(filter 1,$(HEIF)),libheif-dev)
 RUN_PACKAGES := ffmpeg
-TEST_PACKAGES := libcmocka-dev python3-pytest python3-pil python3-numpy python3-requests curl
+TEST_PACKAGES := libcmocka-dev python3-pytest python3-pil python3-numpy python3-requests curl redis-server
 
 CFLAGS ?= -O3 -g
 # Floating-point contraction stays off (ISO C mode), so every vector path rounds alike.
@@ -31,7 +31,8 @@ MAIN := $(BUILD)/server/cli/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/%.o)) $(BUILD)/assets.o
 SHADER_FILES := $(sort $(shell find shaders -type f))
 SHADERS := $(addprefix $(BUILD)/,$(filter %.vert %.frag %.comp,$(SHADER_FILES)))
-ASSETS := $(SHADERS) $(sort $(wildcard api/samples/*.png api/samples/*.jpg api/playground/*.*))
+ASSETS := $(SHADERS) $(sort $(wildcard api/samples/*.png api/samples/*.jpg api/playground/*.*)) \
+	server/jobs/schema.sql server/jobs/store.lua
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/test_*.c)))
 
 .PHONY: all run test clean build-packages run-packages test-packages

@@ -48,6 +48,20 @@ const char *digest_text(struct arena *arena, const struct digest *digest, size_t
     return text;
 }
 
+bool base64_read(struct arena *arena, const char *text, struct bytes *decoded)
+{
+    /* A query turns + into a space, and some encoders write the URL-safe alphabet. */
+    size_t length = strlen(text), size = 0;
+    char *digits = arena_text(arena, text, length);
+    for (size_t i = 0; i < length; i++)
+        digits[i] = digits[i] == ' ' || digits[i] == '-' ? '+' : digits[i] == '_' ? '/' : digits[i];
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    bool valid = base64_decode_update(&decoder, &size, (uint8_t *)digits, length, digits);
+    *decoded = (struct bytes){ (const uint8_t *)digits, size };
+    return valid;
+}
+
 const char *digest_random_name(struct arena *arena, size_t size)
 {
     struct digest random;

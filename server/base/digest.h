@@ -1,4 +1,4 @@
-/* SHA-256, HMAC and random names, through nettle and the kernel. */
+/* SHA-256, HMAC, base64 and random names, through nettle and the kernel. */
 #pragma once
 
 #include "base/buffer.h"
@@ -17,6 +17,9 @@ bool digest_secrets_match(const char *a, const char *b);
 
 /* Unpadded base64url of the first `size` bytes. */
 const char *digest_text(struct arena *arena, const struct digest *digest, size_t size);
+
+/* Either alphabet, padded or not. */
+bool base64_read(struct arena *arena, const char *text, struct bytes *decoded);
 
 /* `size` unguessable bytes, at most 32, in hexadecimal. */
 const char *digest_random_name(struct arena *arena, size_t size);

@@ -42,6 +42,14 @@ const struct error_kind *error_kind(enum error_code code)
     return &kinds[code];
 }
 
+enum error_code error_code_named(const char *name)
+{
+    for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)
+        if (strcmp(kinds[code].name, name) == 0)
+            return code;
+    return ERROR_RENDER_FAILED;
+}
+
 void error_record(struct error *error, enum error_code code, const char *pointer, const char *format, ...)
 {
     /* Built apart, because the arguments may quote the error that this one replaces. */

@@ -51,6 +51,9 @@ struct error_kind {
 
 const struct error_kind *error_kind(enum error_code code);
 
+/* An unknown name gives render_failed. */
+enum error_code error_code_named(const char *name);
+
 /* Fills in the error. Both texts end up as valid UTF-8 without control characters, whatever they quote. */
 void error_record(struct error *error, enum error_code code, const char *pointer, const char *format, ...)
     PRINTF_LIKE(4);

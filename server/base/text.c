@@ -3,6 +3,7 @@
 #include "base/macros.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -24,6 +25,11 @@ bool text_next_entry(const char **list, const char **entry, size_t *length)
     while (*length && isspace((unsigned char)(*entry)[*length - 1]))
         --*length;
     return *length > 0;
+}
+
+bool text_is_utf8(const char *text)
+{
+    return mbstowcs(NULL, text, 0) != (size_t)-1;
 }
 
 void text_make_printable(char *text)

@@ -219,11 +219,11 @@ bool command_render(struct arena *arena, struct words words, struct error *error
     if (!settings || !read_words(arena, words, &spelling, error))
         return false;
     struct binding *binding = bind_for_output(arena, &spelling, output, error);
-    struct order order = { .limits = settings_job_limits(settings) };
+    struct order order = { .limits = settings->jobs.limits };
     if (!binding || !request_admit(binding->fields, &order.limits, error) ||
         !gather(arena, settings, &spelling, binding, &order, error))
         return false;
-    order.request = bytes_of_text(binding_print_canonical(arena, binding));
+    order.request = binding_print_canonical(arena, binding);
 
     struct render_facts facts;
     struct blob *file = (is_worth_a_pool(binding->fields, settings) ? render_pooled : render_here)(

@@ -52,12 +52,16 @@ static void announce(struct server *server, const struct services *services, dou
     fflush(stdout);
 }
 
-/* A second signal ends the wait. */
-static void drain(struct server *server, const sigset_t *stop_signals)
+/* Jobs get as long as a direct render would, and then go back into the queue. A second signal ends the wait.
+ */
+static void drain(struct server *server, struct jobs *jobs, double job_grace, const sigset_t *stop_signals)
 {
     log_printf(LOG_LEVEL_INFO, "draining");
     server_drain(server);
-    while (!server_is_idle(server) && !tend_and_wait(server, stop_signals, CLOSE_WATCH))
+    jobs_drain(jobs);
+    double until = clock_now() + job_grace;
+    while ((!server_is_idle(server) || (!jobs_are_idle(jobs) && clock_now() < until)) &&
+           !tend_and_wait(server, stop_signals, CLOSE_WATCH))
         continue;
 }
 
@@ -76,7 +80,6 @@ static bool serve(struct server *server, const struct services *services, const 
         announce(server, services, began);
     while (!stopping)
         stopping = tend_and_wait(server, stop_signals, EASY_WATCH);
-    drain(server, stop_signals);
     return true;
 }
 
@@ -94,8 +97,12 @@ bool command_serve(struct arena *arena, struct words words, struct error *error)
     settings->pool.warm = true;
     struct services services = { .workers = settings->pool.workers };
     if (!(services.remote = remote_new(arena, &settings->remote, error)) ||
-        !(services.pool = pool_start(arena, &settings->pool, error)))
+        !(services.pool = pool_start(arena, &settings->pool, error)) ||
+        !(services.jobs = jobs_start(arena, &settings->jobs, services.pool, services.remote, error)))
         return false;
     struct server *server = server_start(arena, &settings->server, &services, error);
-    return server && serve(server, &services, &stop_signals, error);
+    if (!server || !serve(server, &services, &stop_signals, error))
+        return false;
+    drain(server, services.jobs, settings->server.timeout, &stop_signals);
+    return true;
 }

@@ -51,7 +51,7 @@ static const struct param setting_params[] = {
       .help = "Frames of an animation." },
     { SETTING("max_render_pixels", server.limits.max_pixels), RANGE(1, 1e13), DEFAULT(400000000),
       .help = "Width x height x frames of a direct render." },
-    { SETTING("max_job_pixels", max_job_pixels), RANGE(1, 1e13), DEFAULT(2500000000),
+    { SETTING("max_job_pixels", jobs.limits.max_pixels), RANGE(1, 1e13), DEFAULT(2500000000),
       .help = "Width x height x frames of a job, and of `fxd render`." },
     { SETTING("max_result", server.limits.max_result), RANGE(1, 2000 * MIB), DEFAULT("256MiB"),
       .help = "Size of a result." },
@@ -81,6 +81,23 @@ static const struct param setting_params[] = {
           "first." },
     { SETTING("allow_origin", server.allow_origin), RANGE(1, LONGEST_TEXT),
       .help = "Comma-separated origins whose pages may call the API (CORS), or *. Unset, none may." },
+    { SETTING("store", jobs.store), RANGE(1, LONGEST_TEXT),
+      .help = "Where jobs are kept: the path of a SQLite file, or "
+              "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]. "
+              "By default fxd/jobs.db in the XDG state folder." },
+    { SETTING("store_size", jobs.store_size), RANGE(1, 1024 * MIB * MIB), DEFAULT("4GiB"),
+      .help = "Size of the stored jobs and results, beyond which a submission gets 429." },
+    { SETTING("job_timeout", jobs.timeout), RANGE(0.01, 86400), DEFAULT(600),
+      .help = "Seconds for a job, from when an instance takes it up." },
+    { SETTING("job_ttl", jobs.ttl), RANGE(0.1, 31536000), DEFAULT(86400),
+      .help = "Seconds that a finished job and its result are kept." },
+    { SETTING("allowed_webhooks", jobs.allowed_webhooks), RANGE(1, LONGEST_TEXT),
+      .help =
+          "Comma-separated URL prefixes that webhooks may go to, which may be private, or * for any public "
+          "address. Unset, a job may name none." },
+    { SETTING("webhook_secret", jobs.webhook_secret), RANGE(1, LONGEST_TEXT),
+      .help = "Signs webhooks: whsec_ and base64, as Standard Webhooks writes a secret, or any other text as "
+              "it is." },
 };
 
 /* An empty value is usually a variable that a script failed to fill in. For these, "unset" would open the
@@ -223,13 +240,10 @@ struct settings *settings_read(struct arena *arena, struct words *words, struct 
     if (!cJSON_HasObjectItem(given, "queue"))
         settings->pool.queue = QUEUE_PER_WORKER * settings->pool.workers;
     settings->remote.most_bytes = settings->server.max_body;
+    settings->jobs.runners = settings->pool.workers;
+    struct render_limits job_limits = settings->server.limits;
+    job_limits.max_pixels = settings->jobs.limits.max_pixels;
+    job_limits.is_job = true;
+    settings->jobs.limits = job_limits;
     return settings;
-}
-
-struct render_limits settings_job_limits(const struct settings *settings)
-{
-    struct render_limits limits = settings->server.limits;
-    limits.max_pixels = settings->max_job_pixels;
-    limits.is_job = true;
-    return limits;
 }

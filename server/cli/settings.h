@@ -7,7 +7,7 @@ struct settings {
     struct server_config server;
     struct pool_config pool;
     struct remote_config remote;
-    double max_job_pixels;
+    struct jobs_config jobs; /* `fxd render` shares its limits */
 };
 
 extern const struct schema settings_schema;
@@ -23,6 +23,3 @@ struct settings *settings_read(struct arena *arena, struct words *words, struct 
 
 /* Takes `NAME VALUE` or `NAME=VALUE` out of `words`; NULL if it is not there. */
 const char *words_take_option(struct words *words, const char *name);
-
-/* The limits of a job, which `fxd render` shares. */
-struct render_limits settings_job_limits(const struct settings *settings);

@@ -48,7 +48,8 @@ struct effect {
      */
     const char *const *warm_ups;
 
-    /* Bakes what does not change with progress. */
+    /* Bakes what does not change with progress. An animated source always shows the clip's first frame here.
+     */
     bool (*prepare)(void *state, const void *params, const struct stage *stage, struct error *error);
 
     /* Takes in the new pixels of an animated source. */

@@ -1,10 +1,10 @@
 #include "fetch/local.h"
 
 #include "base/asset.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 
-#include <nettle/base64.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,18 +28,8 @@ static bool read_data(struct arena *arena, const char *rest, struct bytes *file,
     if (!comma || comma - rest < marker || strncasecmp(comma - marker, ";base64", marker) != 0)
         return error_set(error, ERROR_INVALID_VALUE,
                          "A data: picture must look like data:image/png;base64,...");
-
-    /* A query turns + into a space, and some encoders write the URL-safe alphabet. */
-    size_t length = strlen(comma + 1), size = 0;
-    char *digits = arena_text(arena, comma + 1, length);
-    for (size_t i = 0; i < length; i++)
-        digits[i] = digits[i] == ' ' || digits[i] == '-' ? '+' : digits[i] == '_' ? '/' : digits[i];
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    if (!base64_decode_update(&decoder, &size, (uint8_t *)digits, length, digits))
-        return error_set(error, ERROR_INVALID_VALUE, "The data: picture is not valid base64.");
-    *file = (struct bytes){ (const uint8_t *)digits, size };
-    return true;
+    return base64_read(arena, comma + 1, file) ||
+           error_set(error, ERROR_INVALID_VALUE, "The data: picture is not valid base64.");
 }
 
 static bool read_part(const char *name, const struct local_sources *sources, struct bytes *file,

@@ -79,6 +79,7 @@ bool route_metrics(struct exchange *exchange)
 {
     struct server *server = exchange->server;
     struct pool_status pool = pool_status(server->services.pool);
+    const struct jobs *jobs = server->services.jobs;
     struct results_status cache = results_status(server->results);
     const struct {
         const char *name, *help;
@@ -97,6 +98,10 @@ bool route_metrics(struct exchange *exchange)
         { "fxd_cache_misses_total", "Results that had to be rendered.", cache.misses },
         { "fxd_cache_bytes", "Size of the result cache.", cache.usage.bytes },
         { "fxd_cache_entries", "Results in the cache.", cache.usage.entries },
+        { "fxd_jobs_done_total", "Jobs that this instance rendered.", jobs_ended(jobs, JOB_DONE) },
+        { "fxd_jobs_failed_total", "Jobs that failed on this instance.", jobs_ended(jobs, JOB_FAILED) },
+        { "fxd_jobs_cancelled_total", "Jobs that were cancelled through this instance.",
+          jobs_ended(jobs, JOB_CANCELLED) },
     };
     struct buffer *out = buffer_new(exchange->arena);
     metrics_print(server->metrics, out);

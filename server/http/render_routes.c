@@ -47,7 +47,7 @@ bool route_render(struct exchange *exchange)
     struct gathering gathering = { submission_sources(exchange, submission), server->services.remote,
                                    &patience, exchange->claim, server->config.ttl };
     struct order order = { .limits = server->config.limits,
-                           .request = bytes_of_text(binding_print_canonical(exchange->arena, binding)) };
+                           .request = binding_print_canonical(exchange->arena, binding) };
     double fetch_began = clock_now();
     if (!gather_pictures(exchange->arena, binding, &gathering, order.pictures, &exchange->error))
         return false;

@@ -49,25 +49,12 @@ void reply_json(struct exchange *exchange, int status, const cJSON *json)
     reply_document(exchange, status, "application/json", json);
 }
 
-cJSON *reply_problem_json(const struct error *error)
-{
-    const struct error_kind *kind = error_kind(error->code);
-    cJSON *problem = cJSON_CreateObject();
-    cJSON_AddNumberToObject(problem, "status", kind->status);
-    cJSON_AddStringToObject(problem, "title", kind->title);
-    cJSON_AddStringToObject(problem, "detail", error->detail);
-    cJSON_AddStringToObject(problem, "code", kind->name);
-    if (*error->pointer)
-        cJSON_AddStringToObject(problem, "pointer", error->pointer);
-    return problem;
-}
-
 void reply_problem(struct exchange *exchange)
 {
     enum error_code code = exchange->error.code;
     size_t whole_size = exchange->reply_size;
     reply_document(exchange, error_kind(code)->status, "application/problem+json",
-                   json_own(exchange->arena, reply_problem_json(&exchange->error)));
+                   json_own(exchange->arena, json_of_error(&exchange->error)));
     if (code == ERROR_BUSY || code == ERROR_DRAINING || code == ERROR_STORE_UNAVAILABLE ||
         code == ERROR_NOT_READY)
         reply_header(exchange, "Retry-After", "1");

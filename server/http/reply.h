@@ -13,9 +13,6 @@ void reply_json(struct exchange *exchange, int status, const cJSON *json);
 /* The exchange's error as RFC 9457 describes. */
 void reply_problem(struct exchange *exchange);
 
-/* The members of that document, in an object that the caller owns. */
-cJSON *reply_problem_json(const struct error *error);
-
 void reply_header(struct exchange *exchange, const char *name, const char *format, ...) PRINTF_LIKE(3);
 
 /* Of a digest, in an ETag. */

@@ -13,10 +13,18 @@ struct route {
 };
 
 static const struct route routes[] = {
-    { "GET", "/v1/render", route_render, true },         { "POST", "/v1/render", route_render, true },
-    { "POST", "/v1/validate", route_validate, false },   { "GET", "/v1/effects", route_effects, false },
-    { "GET", "/health", route_health, false },           { "GET", "/metrics", route_metrics, false },
-    { "GET", "/openapi.json", route_openapi, false },    { "GET", "/", route_playground, false },
+    { "GET", "/v1/render", route_render, true },
+    { "POST", "/v1/render", route_render, true },
+    { "POST", "/v1/validate", route_validate, false },
+    { "GET", "/v1/effects", route_effects, false },
+    { "POST", "/v1/jobs", route_submit_job, true },
+    { "GET", "/v1/jobs/*", route_get_job, false },
+    { "DELETE", "/v1/jobs/*", route_delete_job, false },
+    { "GET", "/v1/jobs/*/result", route_job_result, false },
+    { "GET", "/health", route_health, false },
+    { "GET", "/metrics", route_metrics, false },
+    { "GET", "/openapi.json", route_openapi, false },
+    { "GET", "/", route_playground, false },
     { "GET", "/playground/*", route_playground, false },
 };
 

@@ -18,6 +18,12 @@ const char *routes_allowed_methods(const struct exchange *exchange);
 bool route_render(struct exchange *exchange);
 bool route_validate(struct exchange *exchange);
 
+/* job_routes.c */
+bool route_submit_job(struct exchange *exchange);
+bool route_get_job(struct exchange *exchange);
+bool route_delete_job(struct exchange *exchange);
+bool route_job_result(struct exchange *exchange);
+
 /* info_routes.c */
 bool route_effects(struct exchange *exchange);
 bool route_health(struct exchange *exchange);

@@ -1,8 +1,7 @@
 /* The HTTP front. Each connection has a thread, which blocks while its request is fetched and rendered. */
 #pragma once
 
-#include "fetch/remote.h"
-#include "pool/pool.h"
+#include "jobs/jobs.h"
 
 struct server;
 
@@ -24,6 +23,7 @@ struct services {
     struct pool *pool;
     int workers;
     struct remote *remote;
+    struct jobs *jobs;
 };
 
 /* Listens and serves until the arena is freed. */

@@ -259,13 +259,20 @@ struct binding *bind_request(struct arena *arena, const struct schema *schema, s
     return binding->resolved && run_checks(checks, &binding->keyframes, error) ? binding : NULL;
 }
 
-const char *binding_print_canonical(struct arena *arena, const struct binding *binding)
+const char *binding_print_renamed(struct arena *arena, const struct binding *binding,
+                                  const char *const *names)
 {
     /* The nodes only refer to their strings, so each can be lent another for the moment. */
     for (int i = 0; i < binding->picture_count; i++)
-        binding->pictures[i].resolved->valuestring = arena_printf(arena, "part:%d", i);
+        binding->pictures[i].resolved->valuestring =
+            names && names[i] ? (char *)names[i] : arena_printf(arena, "part:%d", i);
     const char *text = json_print(arena, binding->resolved);
     for (int i = 0; i < binding->picture_count; i++)
         binding->pictures[i].resolved->valuestring = (char *)binding->pictures[i].name;
     return text;
+}
+
+struct bytes binding_print_canonical(struct arena *arena, const struct binding *binding)
+{
+    return bytes_of_text(binding_print_renamed(arena, binding, NULL));
 }

@@ -33,4 +33,8 @@ struct binding *bind_request(struct arena *arena, const struct schema *schema, s
 
 /* The resolved request with picture N renamed "part:N", so that its size and text ignore where they came
  * from. */
-const char *binding_print_canonical(struct arena *arena, const struct binding *binding);
+struct bytes binding_print_canonical(struct arena *arena, const struct binding *binding);
+
+/* The same, except that picture N is named names[N] where that is not NULL. */
+const char *binding_print_renamed(struct arena *arena, const struct binding *binding,
+                                  const char *const *names);

@@ -96,6 +96,14 @@ cJSON *json_parse(struct arena *arena, struct bytes text, struct error *error)
     return NULL;
 }
 
+cJSON *json_parse_resolved(struct arena *arena, struct bytes text, struct error *error)
+{
+    cJSON *json = json_own(arena, cJSON_ParseWithLength((const char *)text.data, text.size));
+    if (!json)
+        error_record(error, ERROR_RENDER_FAILED, "", "The stored request is damaged.");
+    return json;
+}
+
 static void delete_tree(void *json)
 {
     cJSON_Delete(json);
@@ -125,4 +133,23 @@ const char *json_pointer(struct arena *arena, const char *parent, const char *ke
             escaped[out++] = key[i] == '~' ? '0' : '1';
     }
     return arena_printf(arena, "%s/%s", parent, escaped);
+}
+
+cJSON *json_of_error(const struct error *error)
+{
+    const struct error_kind *kind = error_kind(error->code);
+    cJSON *problem = cJSON_CreateObject();
+    cJSON_AddNumberToObject(problem, "status", kind->status);
+    cJSON_AddStringToObject(problem, "title", kind->title);
+    cJSON_AddStringToObject(problem, "detail", error->detail);
+    cJSON_AddStringToObject(problem, "code", kind->name);
+    if (*error->pointer)
+        cJSON_AddStringToObject(problem, "pointer", error->pointer);
+    return problem;
+}
+
+const char *json_text_in(const cJSON *object, const char *name)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return text ? text : "";
 }

@@ -14,6 +14,9 @@ bool json_looks_likely(struct bytes text);
 /* A tree that ends with the arena, or NULL with malformed_request and the place of the fault. */
 cJSON *json_parse(struct arena *arena, struct bytes text, struct error *error);
 
+/* For a request that the binder wrote: with every default spelt out, it may be past the limits above. */
+cJSON *json_parse_resolved(struct arena *arena, struct bytes text, struct error *error);
+
 /* Returns `json`, which now ends with the arena. */
 cJSON *json_own(struct arena *arena, cJSON *json);
 
@@ -22,3 +25,9 @@ const char *json_print(struct arena *arena, const cJSON *json);
 
 /* `parent` + "/" + `key`, escaped as RFC 6901 asks. Very long keys are cut. */
 const char *json_pointer(struct arena *arena, const char *parent, const char *key);
+
+/* The error as RFC 9457 describes it, in an object that the caller owns. */
+cJSON *json_of_error(const struct error *error);
+
+/* The string under `name`; empty if there is none. */
+const char *json_text_in(const cJSON *object, const char *name);

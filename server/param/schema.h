@@ -105,11 +105,11 @@ struct choice {
 
 struct param {
     const char *name;
-    enum param_kind kind;
     size_t offset, size;
     double least, most;       /* inclusive; of each component, for the kinds that have several */
     const char *default_json; /* bound like any request */
     const char *help;
+    enum param_kind kind;
     bool required;
     bool common; /* one of the few that most people change; interfaces show these first */
     bool fixed;  /* takes no keyframes, though its schema does */

@@ -17,7 +17,7 @@ static bool open_pictures(struct arena *arena, struct production *production, co
 struct production *production_open(struct arena *arena, struct render_host *host, const struct order *order,
                                    struct error *error)
 {
-    struct bind_input input = { .body = json_parse(arena, order->request, error) };
+    struct bind_input input = { .body = json_parse_resolved(arena, order->request, error) };
     struct binding *binding = input.body ? bind_request(arena, &request_schema, input, error) : NULL;
     if (!binding)
         return NULL;
