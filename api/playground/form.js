@@ -124,9 +124,9 @@ function objectControl({ path, spec }) {
  * @param {Path} path
  * @param {number[]} range of the list's length
  * @param {(index: number) => Control} itemAt
- * @param {(last: any) => unknown} newItem
+ * @param {(items: any[]) => unknown[]} grown the list with one more item
  */
-function itemList(path, [least, most], itemAt, newItem) {
+function itemList(path, [least, most], itemAt, grown) {
   const items = () => /** @type {unknown[]} */ (valueAt(path) ?? []);
   return reshaping(() => items().length, () => {
     const controls = items().map((_, index) => itemAt(index));
@@ -135,8 +135,7 @@ function itemList(path, [least, most], itemAt, newItem) {
       remove.disabled = controls.length <= least;
       return make("div", { class: "item" }, element, remove);
     });
-    const append = () => setValue(path, [...items(), newItem(structuredClone(items().at(-1)))]);
-    const add = button({}, append, icon("add"), "Add");
+    const add = button({}, () => setValue(path, grown(items())), icon("add"), "Add");
     add.disabled = controls.length >= most;
     return gathered(make("div", { class: "control" }, ...lines, add), controls);
   });
@@ -167,7 +166,17 @@ function listControl(field) {
   }
   return itemList(path, spec.range ?? [0, 0],
     (index) => controlFor({ path: [...path, index], label: `${label} ${index + 1}`, spec: element }),
-    (last) => (element.kind === "object" ? undefined : last) ?? starterFor(element));
+    (items) => [...items, (element.kind === "object" ? undefined : items.at(-1)) ?? starterFor(element)]);
+}
+
+/**
+ * The new key stands before the last, where it has room to move without breaking their order.
+ * @param {[number, unknown][]} keys
+ */
+function withAnotherKey(keys) {
+  const [progress, value] = keys[keys.length - 1];
+  const earlier = keys.at(-2)?.[0] ?? 0;
+  return keys.toSpliced(-1, 0, [Number(((earlier + progress) / 2).toFixed(3)), structuredClone(value)]);
 }
 
 /**
@@ -182,7 +191,7 @@ function keyframesControl({ path, label, spec }) {
       row({ path: [...key, 1], label, spec: { ...spec, keyframes: false } }, "The value at that progress."),
     ];
     return gathered(make("div", {}, ...rows.map(({ element }) => element)), rows);
-  }, (last) => last);
+  }, withAnotherKey);
   const options = (schemas.Easing.enum ?? []).flatMap((name) => (name ? [{ name, help: "" }] : []));
   const easing = row({ path: [...path, "easing"], label: "Easing", spec: { kind: "choice", options } },
     "How the value moves from each key to the next.");

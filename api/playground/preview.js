@@ -12,6 +12,9 @@ const MOST_STILL_SIDE = 1024;
 const ANIMATION_SIDE = 560;
 const ANIMATION_QUALITY = 85;
 
+/** An emoji blown up to the whole stage would only look blurred. */
+const MOST_MAGNIFICATION = 2.5;
+
 const stage = find("div", "stage");
 const image = find("img", "preview");
 const slider = find("input", "progress");
@@ -80,6 +83,7 @@ const redraw = latest(async () => {
     const result = await renderDraft(await previewRequest(), playing ? animationCall.signal : undefined);
     await showBlob(image, result.blob);
     image.style.setProperty("--aspect", String(result.width / result.height));
+    image.style.maxWidth = `${result.width * MOST_MAGNIFICATION}px`;
     image.hidden = false;
     showTime(result.frames);
     report("preview");

@@ -8,7 +8,7 @@ import re
 from support.openapi import Description
 
 SEED = 7
-CASES = 1000
+CASES = 800
 
 # What the schema lets through and the binder refuses, as the description's introduction lists it.
 RULES_ACROSS_FIELDS = re.compile("|".join([
@@ -113,28 +113,56 @@ class Generator:
         return request
 
 
+def bounds_of(description, schema):
+    """A value for each number in the schema, at each of its bounds and just beyond."""
+    schema = description.follow(schema)
+    if "minimum" in schema:
+        step = 1 if "integer" in schema["type"] else 1e-6
+        yield from (schema["minimum"] - step, schema["minimum"], schema["maximum"], schema["maximum"] + step)
+    for form in schema.get("anyOf", []):
+        yield from bounds_of(description, form)
+    if "items" in schema and "$ref" not in schema["items"]:
+        yield from ([item] * max(schema["minItems"], 1) for item in bounds_of(description, schema["items"]))
+    properties = schema.get("properties", {})
+    kind = properties.get("type")
+    typed = {"type": kind.get("const") or kind["enum"][0]} if kind else {}
+    for name, field in properties.items():
+        yield from (typed | {name: value} for value in bounds_of(description, field))
+
+
 def takes_type_from_preset(request):
-    """The one thing that the binder accepts and the schema does not."""
     effect = request.get("effect")
     curve = effect.get("curve") if isinstance(effect, dict) and effect.get("preset") else None
     return isinstance(curve, dict) and not curve.get("type")
 
 
-def test_schema_and_binder_agree(fxd):
-    description = Description(fxd.get("/openapi.json").json())
-    generator = Generator(description)
+def check_agreement(fxd, description, requests):
     validator = description.validator(description.schemas["Request"])
     outcomes = collections.Counter()
-    for _ in range(CASES):
-        request = generator.request()
+    for request in requests:
+        if takes_type_from_preset(request):
+            continue
         reply = fxd.submit(request, "/v1/validate")
-        problem = reply.json() if reply.status_code == 400 else None
-        assert problem or reply.ok or reply.json()["code"] in ("over_limit", "format_unavailable"), reply.text
+        answer = reply.json()
+        # These two refuse a valid request that this server cannot serve.
+        binds = reply.ok or answer["code"] in ("over_limit", "format_unavailable")
+        assert binds or reply.status_code == 400, (request, answer)
         is_valid = validator.is_valid(request)
-        outcomes[is_valid, problem is None] += 1
-        if is_valid and problem:
-            is_path_data = problem["pointer"].endswith("/d")
-            assert is_path_data or RULES_ACROSS_FIELDS.search(problem["detail"]), (request, problem)
-        elif not is_valid and not problem:
-            assert takes_type_from_preset(request), request
-    assert min(outcomes[True, True], outcomes[False, False]) > CASES / 5, outcomes
+        outcomes[is_valid, binds] += 1
+        assert is_valid or not binds, request
+        if is_valid and not binds:
+            is_path_data = answer["pointer"].endswith("/d")
+            assert is_path_data or RULES_ACROSS_FIELDS.search(answer["detail"]), (request, answer)
+    assert min(outcomes[True, True], outcomes[False, False]) > outcomes.total() / 5 > 20, outcomes
+
+
+def test_they_agree_on_random_requests(fxd):
+    description = Description(fxd.get("/openapi.json").json())
+    generator = Generator(description)
+    check_agreement(fxd, description, (generator.request() for _ in range(CASES)))
+
+
+def test_they_agree_at_every_bound(fxd):
+    description = Description(fxd.get("/openapi.json").json())
+    fields = bounds_of(description, description.schemas["Request"])
+    check_agreement(fxd, description, ({"source": "sample:logo"} | field for field in fields))
