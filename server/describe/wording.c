@@ -124,7 +124,7 @@ const char *wording_error(enum error_code code)
         [ERROR_OVER_LIMIT] = "The request passes a limit of this server. `detail` names the setting.",
         [ERROR_OVER_BUDGET] = "The result cannot be made to fit `max_bytes` or its target.",
         [ERROR_FORMAT_UNAVAILABLE] = "This server cannot write the format. `/v1/effects` lists those it can.",
-        [ERROR_BUSY] = "The queue is full. Try again after `Retry-After` seconds.",
+        [ERROR_BUSY] = "The queue, memory or job store is full. Try again after `Retry-After` seconds.",
         [ERROR_RENDER_FAILED] = "A worker failed while drawing or encoding.",
         [ERROR_DEADLINE_PASSED] = "Waiting and rendering took longer than the deadline.",
         [ERROR_DRAINING] = "This instance is shutting down. Try another.",

@@ -7,7 +7,8 @@ import pytest
 
 from support import pixels
 from support.openapi import Description
-from support.server import ROOT, run_fxd
+from support.origin import Origin, Reply
+from support.server import ROOT, run_fxd, wait_until
 
 EXAMPLES = sorted((ROOT / "api" / "examples").glob("*.json"))
 SMALL = {"source": "sample:logo", "effect": "tear", "width": 32, "duration": 0.12}
@@ -76,6 +77,44 @@ def test_errors_match(fxd, start_fxd, described):
     described.check_reply(closed.get("/v1/effects"), 401)
     authorised = {"Authorization": "Bearer a-token-for-this-test"}
     described.check_reply(closed.post("/v1/render", data=bytes(2000), headers=authorised), 413)
+
+
+def finished_job(server, described, request, **parts):
+    """Returns the job's path."""
+    reply = server.submit(request, "/v1/jobs", **parts)
+    described.check_reply(reply, 202)
+    path = reply.headers["Location"]
+    wait_until(lambda: "finished" in server.get(path).json(), "the job to end")
+    described.check_reply(server.get(path), 200)
+    return path
+
+
+def test_jobs_match(fxd, described):
+    body = described.document["components"]["requestBodies"]["JobRequest"]
+    example = body["content"]["application/json"]["examples"]["burn"]["value"]
+    done = finished_job(fxd, described, example | {"width": 32, "duration": 0.12, "format": "sheet"})
+    described.check_reply(fxd.get(f"{done}/result"), 200)
+    described.check_reply(fxd.call("DELETE", done), 204)
+    described.check_reply(fxd.get(done), 404)
+    failed = finished_job(fxd, described, {}, source=PICTURE[:60])
+    described.check_reply(fxd.get(f"{failed}/result"), 422)
+
+
+def test_a_cancelled_job_and_its_webhook_match(start_fxd, described):
+    with Origin() as origin:
+        server = start_fxd(allowed_sources=origin.url, allowed_webhooks=origin.url, webhook_secret="s" * 32)
+        stalled = origin.route("/stalled.png", lambda _: origin.closing.wait() and Reply())
+        reply = server.submit({"source": stalled, "webhook": origin.serve("/hook")}, "/v1/jobs")
+        path = reply.headers["Location"]
+        described.check_reply(server.get(f"{path}/result"), 409)
+        described.check_reply(server.call("DELETE", path), 200)
+        described.check_reply(server.get(f"{path}/result"), 410)
+        message = wait_until(lambda: [sent for sent in origin.requests if sent.path == "/hook"])[0]
+
+    webhook = described.document["webhooks"]["jobEnded"]["post"]
+    described.check_headers(message.headers, {header["name"]: header for header in webhook["parameters"]})
+    content = webhook["requestBody"]["content"][message.headers["Content-Type"]]
+    described.validator(content["schema"]).validate(json.loads(message.body))
 
 
 def test_every_error_code_has_a_response_and_a_meaning(described):

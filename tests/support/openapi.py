@@ -31,7 +31,7 @@ class Description:
         assert reply.status_code == status, reply.text[:500]
         operation = self.operation(reply.request.method, urlsplit(reply.url).path)
         response = self.follow(operation["responses"][str(status)])
-        self._check_headers(reply, response.get("headers", {}))
+        self.check_headers(reply.headers, response.get("headers", {}))
         content = response.get("content", {})
         if not content:
             assert not reply.content
@@ -43,9 +43,9 @@ class Description:
         if media_type == "application/problem+json":
             assert reply.json()["code"] in described["examples"]
 
-    def _check_headers(self, reply, headers):
-        for name, header in headers.items():
-            text = reply.headers.get(name)
+    def check_headers(self, headers, described):
+        for name, header in described.items():
+            text = headers.get(name)
             assert text is not None or not header.get("required"), f"{name} is missing"
             if text is not None:
                 schema = header["schema"]
