@@ -11,6 +11,9 @@ const PAUSE_MILLISECONDS = 400;
 const menu = find("select", "format");
 const downloadButton = find("button", "download");
 
+/** Holds the last download, which a browser may still be reading after the click. */
+const link = make("a");
+
 /** @type {import("./api.js").Catalogue} */
 let catalogue;
 let timer = 0;
@@ -75,9 +78,8 @@ function schedule() {
 async function download() {
   const result = await (rendering ??= renderExport());
   if (!result) return;
-  const link = make("a", { href: URL.createObjectURL(result.blob), download: exportFileName() });
-  link.click();
   URL.revokeObjectURL(link.href);
+  Object.assign(link, { href: URL.createObjectURL(result.blob), download: exportFileName() }).click();
 }
 
 /**
