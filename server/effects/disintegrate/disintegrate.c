@@ -29,7 +29,7 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
     arena_free(scratch);
     if (!baked)
         return false;
-    scene_open(scene);
+    particle_scene_open(scene);
     if (self->has_powder)
         self->powder = powder_new(scene);
     return true;

@@ -52,7 +52,7 @@ static struct gl_texture ramps_new(struct arena *arena, const struct disintegrat
     return gl_texture_new(arena, GL_RG32UI, RAMP_TEXELS, RAMP_COUNT, GL_NEAREST, rows);
 }
 
-void scene_open(struct scene *scene)
+void particle_scene_open(struct scene *scene)
 {
     const struct stage *stage = scene->site.stage;
     struct arena *arena = stage->arena;

@@ -19,7 +19,7 @@ struct scene {
 };
 
 /* Makes the GL objects, once the site and the schedule are set. */
-void scene_open(struct scene *scene);
+void particle_scene_open(struct scene *scene);
 
 /* Binds the scene's textures and sets the uniforms that every program of the effect may have. */
 void scene_set_uniforms(const struct scene *scene, float progress);
