@@ -76,11 +76,24 @@ static struct timeline still(struct arena *arena, const struct request *request,
     return timeline;
 }
 
+/* For formats with one fixed rate: enough to show the source's shortest frame, unless a target bounds the
+ * rate. */
+static double rate_for_source(const struct request *request, const struct picture_info *source)
+{
+    enum { SCREEN_FPS = 60 };
+    double fps = timeline_usable_fps(request);
+    if (request->target != TARGET_NONE || encoder_for(request->format)->frame)
+        return fps;
+    for (int i = 0; i < source->frame_count; i++)
+        fps = fmax(fps, fmin(SCREEN_FPS, ceil(1 / (source->starts[i + 1] - source->starts[i] + TIME_SLACK))));
+    return fps;
+}
+
 static struct timeline source_timed(struct arena *arena, const struct request *request,
                                     const struct picture_info *source)
 {
     int count = request->playback == PLAYBACK_BOUNCE ? 2 * source->frame_count - 1 : source->frame_count;
-    struct timeline timeline = allocate(arena, count, timeline_usable_fps(request));
+    struct timeline timeline = allocate(arena, count, rate_for_source(request, source));
     for (int i = 0; i < count; i++) {
         int frame = timeline.moments[i].source_frame = position_of(request->playback, i, count);
         timeline.starts[i + 1] = timeline.starts[i] + source->starts[frame + 1] - source->starts[frame];

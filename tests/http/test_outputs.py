@@ -153,13 +153,14 @@ def test_mp4_is_close_over_white_and_grows_to_even_sides(fxd, originals):
     assert worst_decibels(film, originals["tear"], WHITE) > 28
 
 
-def test_video_keeps_a_slower_sources_timing_and_tells_of_a_faster_ones(fxd):
+def test_video_keeps_a_sources_timing_or_tells_why_not(fxd):
     frames = [landscape(phase) for phase in range(4)]
     slower = data_url(*frames, duration=[70, 140, 70, 70])
     film, _ = read_video(fxd.render({"source": slower, "format": "webm"}).content)
     assert film.delays == pytest.approx([70] * 5)
-    reply = fxd.render({"source": data_url(*frames, duration=20), "format": "webm"})
-    assert "fps=25" in reply.headers["X-Fxd-Adjusted"]
+    faster = {"source": data_url(*frames, duration=20), "format": "webm"}
+    assert read_video(fxd.render(faster).content)[0].delays == pytest.approx([20] * 4)
+    assert "fps=25" in fxd.render(faster | {"target": "telegram-sticker"}).headers["X-Fxd-Adjusted"]
 
 
 def first_frame(fxd, request):
