@@ -21,7 +21,7 @@ FROM docker.io/library/debian:bookworm-slim AS runtime
 LABEL org.opencontainers.image.title=fxd \
       org.opencontainers.image.description="An effects render service"
 ENV FXD_BIND=0.0.0.0 \
-    FXD_STORE=/var/lib/fxd/jobs.sqlite \
+    FXD_STORE=/var/lib/fxd/jobs.db \
     MESA_SHADER_CACHE_DIR=/var/cache/fxd \
     MESA_SHADER_CACHE_MAX_SIZE=64M
 EXPOSE 8080

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -137,6 +138,21 @@ def check_formats(url, scratch, has_all):
         assert not has_all or signature in reply.content[:48]
 
 
+def submit_job(url):
+    return HTTP.post(f"{url}/v1/jobs", json={"source": "sample:poster", "effect": "tear", "width": 96})
+
+
+def check_job_outlives_server(sandbox):
+    with sandbox.serving(writable=sandbox.config["Volumes"]) as url:
+        job = submit_job(url)
+        assert job.status_code == 202, job.text
+    with sandbox.serving(writable=sandbox.config["Volumes"]) as url:
+        while (result := HTTP.get(f"{url}/v1/jobs/{job.json()['id']}/result")).status_code == 409:
+            time.sleep(0.1)
+        assert result.ok, result.text
+        assert Image.open(io.BytesIO(result.content)).width == 96
+
+
 def check(image, has_all):
     with container_of(image) as container, tempfile.TemporaryDirectory() as scratch:
         sandbox = Sandbox(container, scratch)
@@ -150,8 +166,8 @@ def check(image, has_all):
             assert health.returncode == 0, health.stderr
             check_effects(url)
             check_formats(url, scratch, has_all)
-        with sandbox.serving(writable=sandbox.config["Volumes"]) as url:
-            check_effects(url)
+            assert submit_job(url).json()["code"] == "store_unavailable"
+        check_job_outlives_server(sandbox)
 
 
 def main():
