@@ -7,7 +7,7 @@ from support.server import Server
 
 @pytest.fixture(scope="session")
 def fxd(tmp_path_factory):
-    """One server with two workers and no result cache, shared by every test that needs no settings of its own."""
+    """One server with two workers and no result cache, for tests that need no settings of their own."""
     with Server(tmp_path_factory.mktemp("fxd"), workers=2, cache_size=0) as server:
         yield server
 

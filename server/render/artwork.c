@@ -55,7 +55,7 @@ static bool fit_picture(struct arena *arena, struct artwork *artwork, struct pro
     struct size size = place(production, &artwork->layout, slot, &artwork->placements[slot]);
     bool is_source = is_slot(production->request->source, slot);
     /* Borrowed pixels are read-only, and an animated source is written again for every frame. */
-    if (fitted && !(is_source && production->source->frame_count > 1)) {
+    if (fitted && !(is_source && production->source_plays)) {
         *image = (struct image){ size.width, size.height, (uint8_t *)fitted[slot].data };
         return fitted[slot].size == image_size(image) ||
                error_set(error, ERROR_RENDER_FAILED, "The plan does not match the request.");

@@ -34,7 +34,7 @@ static struct stage stage_for(struct arena *arena, const struct production *prod
         .width = artwork->layout.canvas.width,
         .height = artwork->layout.canvas.height,
         .source = production->source ? &artwork->pictures[request->source.slot] : NULL,
-        .source_is_animated = production->source && production->source->frame_count > 1 && !production->still,
+        .source_is_animated = production->source_plays,
         .picture = source->to,
         .grid_origin = { (float)(source->to.x - source->from.x * step.x),
                          (float)(source->to.y - source->from.y * step.y) },

@@ -37,8 +37,9 @@ struct production *production_open(struct arena *arena, struct render_host *host
     stopwatch_switch(&production->stopwatch, PHASE_WAIT);
     production->source =
         request->source.name ? picture_info(production->pictures[request->source.slot]) : NULL;
-    production->still =
-        request_makes_still(request, production->source && production->source->frame_count > 1);
+    bool animated = production->source && production->source->frame_count > 1;
+    production->still = request_makes_still(request, animated);
+    production->source_plays = animated && !production->still;
     return production;
 }
 

@@ -27,6 +27,7 @@ struct production {
     struct picture *pictures[BINDING_MOST_PICTURES]; /* by slot */
     const struct picture_info *source;               /* NULL if there is none */
     bool still;
+    bool source_plays; /* it is animated, and so is the result */
     struct stopwatch stopwatch;
 };
 

@@ -28,7 +28,7 @@ static bool always_opaque(const struct take *take)
     const struct production *production = take->production;
     if (take->artwork.under.pixels && image_is_opaque(&take->artwork.under))
         return true;
-    return !production->effect->draw && (production->still || production->source->frame_count == 1) &&
+    return !production->effect->draw && !production->source_plays &&
            image_is_opaque(&take->artwork.pictures[production->request->source.slot]);
 }
 

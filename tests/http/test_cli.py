@@ -30,7 +30,8 @@ def names(folder):
     ("out", [], "PNG", False), ("out.dat", ["format=gif"], "GIF", True),
 ])
 def test_the_extension_picks_the_format(folder, output, words, format, animated):
-    result = run_fxd("render", "my photo.png", "effect=tear", "duration=0.2", *words, "-o", output, cwd=folder)
+    result = run_fxd("render", "my photo.png", "effect=tear", "duration=0.2", *words, "-o", output,
+                     cwd=folder)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
     picture = Image.open(folder / output)
     assert (picture.format, getattr(picture, "is_animated", False)) == (format, animated)
@@ -43,8 +44,8 @@ def test_a_long_animation_is_shared_among_workers_and_gives_the_servers_bytes(fx
 
 
 def test_plain_paths_name_any_picture(folder):
-    result = run_fxd("render", "sample:logo", "padding=0.3", "width=67", "height=45", "background=my photo.png",
-                     cwd=folder)
+    result = run_fxd("render", "sample:logo", "padding=0.3", "width=67", "height=45",
+                     "background=my photo.png", cwd=folder)
     assert (pixels.decode(result.stdout)[:9] == pixels.decode(PNG)[:9]).all()
 
 
@@ -77,7 +78,8 @@ def test_a_full_disk_is_reported():
 def test_progress_shows_on_a_terminal_and_an_interrupt_leaves_no_file(folder):
     screen, terminal = pty.openpty()
     words = ["sample:poster", "effect=disintegrate", "width=1400", "duration=48", "-o", "out.gif"]
-    with subprocess.Popen([PROGRAM, "render", *words], stderr=terminal, cwd=folder, env=environment()) as process:
+    with subprocess.Popen([PROGRAM, "render", *words], stderr=terminal, cwd=folder,
+                          env=environment()) as process:
         shown = os.read(screen, 100)
         process.terminate()
     os.close(screen), os.close(terminal)
@@ -96,7 +98,8 @@ def test_help(words, shown):
 @pytest.mark.parametrize("settings, named", [
     ({"max_frames": "many"}, "FXD_MAX_FRAMES"), ({"max_body": "32 parsecs"}, "FXD_MAX_BODY"),
     ({"device": "gpuu"}, "FXD_DEVICE"), ({"token": ""}, "FXD_TOKEN"), ({"tokne": "x"}, "FXD_TOKEN"),
-    ({"file_root": "/nonexistent"}, "FXD_FILE_ROOT"), ({"allowed_sources": "example.com"}, "FXD_ALLOWED_SOURCES"),
+    ({"file_root": "/nonexistent"}, "FXD_FILE_ROOT"),
+    ({"allowed_sources": "example.com"}, "FXD_ALLOWED_SOURCES"),
 ])
 def test_a_bad_setting_stops_start_up_with_its_name(settings, named, tmp_path):
     result = run_fxd("serve", port=0, workers=1, env={"XDG_STATE_HOME": str(tmp_path)}, **settings)
@@ -104,7 +107,8 @@ def test_a_bad_setting_stops_start_up_with_its_name(settings, named, tmp_path):
 
 
 def test_a_port_in_use_stops_start_up(fxd, tmp_path):
-    result = run_fxd("serve", port=fxd.url.rsplit(":", 1)[1], workers=1, env={"XDG_STATE_HOME": str(tmp_path)})
+    result = run_fxd("serve", port=fxd.url.rsplit(":", 1)[1], workers=1,
+                     env={"XDG_STATE_HOME": str(tmp_path)})
     assert result.returncode == 2 and b"FXD_PORT" in result.stderr
 
 

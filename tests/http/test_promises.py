@@ -17,7 +17,8 @@ PNG = pixels.encode(pixels.card(203, 117))
 def test_bytes_do_not_depend_on_load_or_workers(fxd, start_fxd):
     requests = [{"effect": effect, "format": format, "duration": 0.6, "source": "sample:logo"} | SIZE
                 for effect in EFFECTS for format in ["png", "jpeg", "apng", "gif", "webp", "zip", "sheet"]]
-    requests += [requests[0] | {"format": "mp4"}, requests[7] | {"format": "webm"}, {"effect": "hose", "format": "glb"}]
+    requests += [requests[0] | {"format": "mp4"}, requests[7] | {"format": "webm"},
+                 {"effect": "hose", "format": "glb"}]
     alone = start_fxd(cache_size=0)
     expected = [alone.render(request).content for request in requests]
     assert [fxd.render(request).content for request in requests] == expected

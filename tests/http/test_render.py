@@ -43,7 +43,8 @@ def test_every_spelling_gives_the_same_bytes(fxd, torn, tmp_path):
         fxd.post("/v1/render", files={"source": PNG}, data=dict(p.split("=") for p in TEAR_QUERY.split("&"))),
         fxd.submit(TEAR | {"source": "part:photo"}, photo=PNG),
         fxd.get(f"/v1/render?{TEAR_QUERY}&source={data_uri(PNG)}&v=7&"),
-        fxd.post('/v1/render?effect={"radius":0.08}&effect.type=tear&at=.4&width=91&background=%23123456FF', data=PNG),
+        fxd.post('/v1/render?effect={"radius":0.08}&effect.type=tear&at=.4&width=91&background=%23123456FF',
+                 data=PNG),
     ]
     assert [reply.content == torn for reply in replies] == [True] * len(replies)
     (tmp_path / "in.png").write_bytes(PNG)
@@ -69,7 +70,8 @@ def test_base64_as_tools_write_it(fxd, torn):
 
 @pytest.mark.parametrize("content_type, boundary, request_part, source_part", [
     ("multipart/form-data; boundary=----WebKitFormBoundary7MA4", b"----WebKitFormBoundary7MA4",
-     b'name="request"; filename="blob"\r\nContent-Type: application/json', b'name="source"; filename="a.png"'),
+     b'name="request"; filename="blob"\r\nContent-Type: application/json',
+     b'name="source"; filename="a.png"'),
     ('multipart/form-data; boundary="a b;c"', b"a b;c", b"name=request",
      b"name=source; filename=a.png; filename*=utf-8''a.png"),
     ("Multipart/Form-Data; charset=utf-8; Boundary=X1", b"X1", b'NAME="request"',
@@ -82,7 +84,7 @@ def test_multipart_as_clients_send_it(fxd, torn, content_type, boundary, request
 
 
 def test_the_query_wins_over_the_body(fxd, torn):
-    body = {"effect": {"type": "tear", "radius": 0.2}, "at": 0.4, "width": 30, "height": 9, "background": "#123456"}
+    body = TEAR | {"effect": {"type": "tear", "radius": 0.2}, "width": 30, "height": 9}
     assert fxd.submit(body, "/v1/render?effect.radius=0.08&width=91&height=null", source=PNG).content == torn
     other = fxd.submit(body | {"source": "sample:logo"}, "/v1/validate?effect=hose").json()
     assert other["effect"]["type"] == "hose"
@@ -97,7 +99,7 @@ def test_null_means_the_default(fxd):
 def test_a_validated_request_renders_the_same_bytes(fxd, effect):
     request = {"source": "sample:sprite", "effect": effect, "width": 75}
     resolved = fxd.submit(request, "/v1/validate").json()
-    assert (resolved["fps"], resolved["height"], resolved["at"], resolved["duration"]) == (25, None, None, None)
+    assert [resolved[name] for name in ("fps", "height", "at", "duration")] == [25, None, None, None]
     assert fxd.submit(resolved, "/v1/validate").json() == resolved
     assert fxd.render(resolved).content == fxd.render(request).content
 
@@ -178,7 +180,8 @@ def test_hold_and_plays(fxd):
     reply = fxd.render(request, source=PNG)
     animation = Image.open(io.BytesIO(reply.content))
     delays = [animation.seek(i) or animation.info["duration"] for i in range(animation.n_frames)]
-    assert (delays, animation.info["loop"], reply.headers["X-Result-Frames"]) == ([600, 100, 100, 600], 3, "4")
+    assert delays == [600, 100, 100, 600]
+    assert (animation.info["loop"], reply.headers["X-Result-Frames"]) == (3, "4")
 
 
 @pytest.mark.parametrize("format", ["gif", "webp"])

@@ -20,7 +20,8 @@ PATIENCE = 120  # seconds; only ever reached by a failing test
 
 def environment(**settings):
     """This process's environment, with only the given FXD_ settings."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("FXD_") and name != "PORT"}
+    kept = {name: value for name, value in os.environ.items()
+            if not name.startswith("FXD_") and name != "PORT"}
     return kept | {f"FXD_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
 
 
@@ -51,7 +52,7 @@ def problem(reply, status, code):
 
 
 class Server:
-    """`fxd serve` on a free loopback port. Settings are named as in `fxd help settings`; `env` adds variables."""
+    """`fxd serve` on a free loopback port. Settings are named in lower case; `env` adds variables."""
 
     def __init__(self, folder, env=None, **settings):
         self.log_path = pathlib.Path(folder) / "log"
@@ -68,8 +69,8 @@ class Server:
 
     def start(self, wait_for="ready"):
         with open(self.log_path, "wb") as log:
-            self.process = subprocess.Popen([PROGRAM, "serve"], env=self.environment, stdin=subprocess.DEVNULL,
-                                            stdout=subprocess.DEVNULL, stderr=log)
+            self.process = subprocess.Popen([PROGRAM, "serve"], env=self.environment, stderr=log,
+                                            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         self.killed = False
 
         def announced():
