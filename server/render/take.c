@@ -59,8 +59,11 @@ struct take *take_open(struct production *production, struct trade trade, const 
 {
     struct arena *arena = arena_new();
     struct take *take = ARENA_NEW(arena, struct take);
-    *take = (struct take){ .arena = arena, .production = production, .trade = trade };
-    take->timeline = timeline_new(arena, production->request, production->source, trade.fps);
+    *take =
+        (struct take){ .arena = arena,
+                       .production = production,
+                       .trade = trade,
+                       .timeline = timeline_new(arena, production->request, production->source, trade.fps) };
     const struct picture_info *followed =
         production->effect->source_use == SOURCE_FITTED ? production->source : NULL;
     struct layout layout = layout_canvas(production->request, trade.size, followed, production->still);
