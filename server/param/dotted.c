@@ -68,7 +68,7 @@ static bool set_path(struct arena *scratch, cJSON *parent, const char *key, cons
 bool dotted_set(cJSON *tree, const char *key, const char *value, struct error *error)
 {
     struct arena *scratch = arena_new();
-    bool ok = set_path(scratch, tree, key, value, error);
+    bool ok = set_path(scratch, tree, key, value, error) && json_check_width(tree, error);
     arena_free(scratch);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "param/json.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@ static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 static size_t skip_spacing(struct bytes text, size_t at)
 {
-    while (at < text.size && text.data[at] && strchr(" \t\r\n", text.data[at]))
+    while (at < text.size && isspace(text.data[at]))
         at++;
     return at;
 }
@@ -41,35 +42,51 @@ static bool fault_at(struct bytes text, size_t at, const char *problem, struct e
                      problem, line, at - line_start + 1, quoted, (const char *)text.data + at);
 }
 
-/* Moves `at` from a string's opening quote to its closing one, or to the end. Fails at a NUL. */
-static bool skip_string(struct bytes text, size_t *at)
+/* Where `sought` next stands without a backslash that escapes it; the text's size if it does not. */
+static size_t find_unescaped(struct bytes text, size_t from, const char *sought)
 {
-    for (++*at; *at < text.size && text.data[*at] != '"'; ++*at) {
-        struct bytes rest = { text.data + *at, text.size - *at };
-        if (!rest.data[0] || (rest.data[0] == '\\' && bytes_start_with(rest, "\\u0000")))
-            return false;
-        *at += rest.data[0] == '\\' && rest.size > 1;
+    for (const uint8_t *found;
+         (found = memmem(text.data + from, text.size - from, sought, strlen(sought)));) {
+        size_t at = (size_t)(found - text.data), backslashes = 0;
+        while (backslashes < at && text.data[at - backslashes - 1] == '\\')
+            backslashes++;
+        if (backslashes % 2 == 0)
+            return at;
+        from = at + 1;
     }
-    return true;
+    return text.size;
 }
 
-/* Runs before cJSON, which would spend 40 times a wide document's size and cut strings short at a NUL. */
+/* cJSON would cut a string short there. */
+static bool check_no_nul(struct bytes text, struct error *error)
+{
+    struct bytes before_nul = { text.data, strnlen((const char *)text.data, text.size) };
+    size_t at = find_unescaped(before_nul, 0, "\\u0000");
+    return at == text.size || fault_at(text, at, "has a NUL character", error);
+}
+
+static bool allow_values(int count, struct error *error)
+{
+    return count <= JSON_MOST_VALUES ||
+           error_set(error, ERROR_MALFORMED_REQUEST, "The JSON has more than %d values.", JSON_MOST_VALUES);
+}
+
+/* Runs before cJSON, which would spend 40 times a wide document's size. */
 static bool check_shape(struct bytes text, struct error *error)
 {
     int depth = 0, values = 0;
     for (size_t at = 0; at < text.size; at++) {
         uint8_t symbol = text.data[at];
-        if (symbol == '"' && !skip_string(text, &at))
-            return fault_at(text, at, "has a NUL character", error);
+        if (symbol == '"')
+            at = find_unescaped(text, at + 1, "\"");
         bool opens = symbol == '{' || symbol == '[';
         depth += opens - (symbol == '}' || symbol == ']');
         values += opens || symbol == ',';
         if (depth > JSON_MOST_DEPTH)
             return error_set(error, ERROR_MALFORMED_REQUEST, "The JSON nests more than %d deep.",
                              JSON_MOST_DEPTH);
-        if (values > JSON_MOST_VALUES)
-            return error_set(error, ERROR_MALFORMED_REQUEST, "The JSON has more than %d values.",
-                             JSON_MOST_VALUES);
+        if (!allow_values(values, error))
+            return false;
         if (depth < 0)
             return fault_at(text, at, "closes a bracket that is not open", error);
     }
@@ -85,7 +102,7 @@ cJSON *json_parse(struct arena *arena, struct bytes text, struct error *error)
                      start == text.size ? "empty" : "UTF-16; save it as UTF-8");
         return NULL;
     }
-    if (!check_shape(text, error))
+    if (!check_shape(text, error) || !check_no_nul(text, error))
         return NULL;
     const char *begin = (const char *)text.data, *end = begin;
     cJSON *json = json_own(arena, cJSON_ParseWithLengthOpts(begin + start, text.size - start, &end, false));
@@ -102,6 +119,19 @@ cJSON *json_parse_resolved(struct arena *arena, struct bytes text, struct error 
     if (!json)
         error_record(error, ERROR_RENDER_FAILED, "", "The stored request is damaged.");
     return json;
+}
+
+int json_count_values(const cJSON *json)
+{
+    int count = 0;
+    for (const cJSON *member = json->child; member; member = member->next)
+        count += 1 + json_count_values(member);
+    return count;
+}
+
+bool json_check_width(const cJSON *json, struct error *error)
+{
+    return allow_values(json_count_values(json), error);
 }
 
 static void delete_tree(void *json)

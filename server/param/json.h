@@ -17,6 +17,12 @@ cJSON *json_parse(struct arena *arena, struct bytes text, struct error *error);
 /* For a request that the binder wrote: with every default spelt out, it may be past the limits above. */
 cJSON *json_parse_resolved(struct arena *arena, struct bytes text, struct error *error);
 
+/* Those inside it, at any depth. */
+int json_count_values(const cJSON *json);
+
+/* For a tree that was put together from several texts. Fails with malformed_request. */
+bool json_check_width(const cJSON *json, struct error *error);
+
 /* Returns `json`, which now ends with the arena. */
 cJSON *json_own(struct arena *arena, cJSON *json);
 

@@ -25,7 +25,7 @@ static const char *quote(struct arena *arena, const cJSON *json)
         return "empty";
     const char *mark = cJSON_IsString(json) ? "\"" : "";
     text = text ? text : json_print(arena, json);
-    /* What follows a URL's scheme may hold credentials, and errors are logged. */
+    /* What follows a URL's scheme may hold credentials, and clients log errors. */
     const char *address = strstr(text, "://");
     int length = (int)strnlen(text, address ? LESSER((size_t)(address - text) + 3, (size_t)LONGEST_QUOTE)
                                             : LONGEST_QUOTE);

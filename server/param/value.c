@@ -138,15 +138,19 @@ static bool names_picture(const struct binder *binder, const char *text)
     return binder->plain_paths && (strcmp(text, "-") == 0 || access(text, F_OK) == 0);
 }
 
-static cJSON *add_picture(struct binder *binder, const struct slot *slot, const char *name,
+static cJSON *add_picture(struct binder *binder, const struct slot *slot, const cJSON *json,
                           struct picture_ref *picture)
 {
+    const char *name = value_text(json);
     struct binding *binding = binder->binding;
     if (binding->picture_count == BINDING_MOST_PICTURES) {
         error_record(binder->error, ERROR_INVALID_VALUE, slot->pointer,
                      "A request names at most %d pictures.", BINDING_MOST_PICTURES);
         return NULL;
     }
+    /* It goes back out in JSON. A path on the command line does not, and may be in any encoding. */
+    if (!binder->plain_paths && !text_is_utf8(name))
+        return value_refuse(binder, slot->pointer, json, "text in UTF-8", NULL);
     *picture = (struct picture_ref){ .name = name, .slot = binding->picture_count++ };
     cJSON *resolved = cJSON_CreateStringReference(name);
     binding->pictures[picture->slot] = (struct bound_picture){ name, slot->pointer, resolved };
@@ -208,7 +212,7 @@ static cJSON *bind_name(struct binder *binder, const struct slot *slot, const cJ
     if (text && uses.color && color_parse(text, uses.color))
         return resolve_color(uses.color);
     if (text && uses.picture && names_picture(binder, text))
-        return add_picture(binder, slot, text, uses.picture);
+        return add_picture(binder, slot, json, uses.picture);
     return refuse_name(binder, slot, json, uses);
 }
 
