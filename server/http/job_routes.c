@@ -34,6 +34,15 @@ static void quote_plain_values(cJSON *json)
     }
 }
 
+/* Numbers pass through doubles and are printed with 15 digits, which would quietly change a long id. */
+static bool has_long_number(const cJSON *json)
+{
+    for (; json; json = json->next)
+        if ((cJSON_IsNumber(json) && fabs(json->valuedouble) >= 1e15) || has_long_number(json->child))
+            return true;
+    return false;
+}
+
 static bool read_extras(struct exchange *exchange, struct submission *submission, struct job_submission *job)
 {
     struct error *error = &exchange->error;
@@ -52,6 +61,9 @@ static bool read_extras(struct exchange *exchange, struct submission *submission
     if (strlen(job->metadata) > LONGEST_METADATA || !text_is_utf8(job->metadata))
         return error_at(error, ERROR_INVALID_VALUE, "/metadata",
                         "`metadata` must be UTF-8 JSON of at most %d bytes.", LONGEST_METADATA);
+    if (has_long_number(metadata))
+        return error_at(error, ERROR_INVALID_VALUE, "/metadata",
+                        "`metadata` holds a number of more than 15 digits. Send it as a string.");
     return strlen(job->idempotency_key) <= LONGEST_KEY ||
            error_set(error, ERROR_MALFORMED_REQUEST, "Idempotency-Key is longer than %d bytes.", LONGEST_KEY);
 }

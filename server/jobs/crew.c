@@ -15,10 +15,23 @@ struct crew {
     pthread_mutex_t lock;
     pthread_cond_t on_wake;
     unsigned long wakes; /* so that one that comes while a thread is looking is not missed */
-    bool dismissed;
+    bool dismissed, has_lookout;
     atomic_int working;
     atomic_bool leaving;
 };
+
+/* One resting thread keeps the time for all, so that an idle crew costs the same whatever its size. */
+static void rest(struct crew *crew)
+{
+    if (crew->has_lookout) {
+        pthread_cond_wait(&crew->on_wake, &crew->lock);
+        return;
+    }
+    struct timespec until = clock_timespec(clock_now() + crew->interval);
+    crew->has_lookout = true;
+    pthread_cond_clockwait(&crew->on_wake, &crew->lock, CLOCK_MONOTONIC, &until);
+    crew->has_lookout = false;
+}
 
 static void *run_thread(void *argument)
 {
@@ -33,9 +46,8 @@ static void *run_thread(void *argument)
         arena_free(scratch);
         pthread_mutex_lock(&crew->lock);
         crew->working--;
-        struct timespec until = clock_timespec(clock_now() + crew->interval);
         if (!found && wakes == crew->wakes && !crew->dismissed)
-            pthread_cond_clockwait(&crew->on_wake, &crew->lock, CLOCK_MONOTONIC, &until);
+            rest(crew);
     }
     pthread_mutex_unlock(&crew->lock);
     return NULL;

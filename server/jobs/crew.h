@@ -6,11 +6,13 @@
 
 struct crew;
 
-/* Returns whether it found work, and so should be called again at once. `scratch` ends with the call. */
+/*
+ * Returns whether it found work, and so should be called again at once. On finding some it calls crew_wake,
+ * so that another thread looks meanwhile. `scratch` ends with the call.
+ */
 typedef bool crew_work(struct crew *crew, void *context, struct arena *scratch);
 
-/* Each thread rests `interval` seconds after finding nothing. Freeing the arena waits for the work in hand.
- */
+/* An idle crew looks for work every `interval` seconds. Freeing the arena waits for the work in hand. */
 struct crew *crew_start(struct arena *arena, int threads, double interval, crew_work *work, void *context,
                         struct error *error);
 

@@ -76,20 +76,24 @@ static void create_private_file(struct database *database)
         close(file);
 }
 
+static void check_version(struct database *database)
+{
+    sqlite3_stmt *row = database_run(database, "PRAGMA user_version", "");
+    if (row && sqlite3_column_int(row, 0) != STORE_VERSION)
+        fail(database, "a newer version of fxd wrote it, so this one leaves it untouched");
+}
+
 /* Whether the file is empty. It only reads, so a file that is refused stays as it was. */
 static bool inspect(struct database *database)
 {
-    sqlite3_stmt *row =
-        database_run(database,
-                     "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
-                     "FROM pragma_application_id, pragma_user_version",
-                     "");
-    if (!row || sqlite3_column_int(row, 2) == 0)
+    sqlite3_stmt *row = database_run(
+        database, "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id",
+        "");
+    if (!row || sqlite3_column_int(row, 1) == 0)
         return true;
     if (sqlite3_column_int(row, 0) != APPLICATION_ID)
         fail(database, "it is another program's database");
-    else if (sqlite3_column_int(row, 1) != STORE_VERSION)
-        fail(database, "a newer version of fxd wrote it, so this one leaves it untouched");
+    check_version(database);
     return false;
 }
 
@@ -104,6 +108,8 @@ static void open_handle(struct database *database)
     bool empty = inspect(database);
     execute(database,
             "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000; PRAGMA foreign_keys = ON");
+    /* Debian's default overwrites what is deleted, which needs as much room again in the log. */
+    execute(database, "PRAGMA secure_delete = FAST");
     if (empty) {
         execute(database, "BEGIN IMMEDIATE");
         execute(database, (const char *)asset_find("server/jobs/schema.sql")->content.data);
@@ -125,6 +131,8 @@ void database_begin(struct database *database, enum transaction kind)
     if (!database->handle)
         open_handle(database);
     execute(database, openings[kind]);
+    /* Each time, because a newer instance may share the file. */
+    check_version(database);
 }
 
 static int bind_parameter(sqlite3_stmt *statement, int place, char type, va_list *values)

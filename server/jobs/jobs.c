@@ -30,6 +30,7 @@ struct jobs *jobs_start(struct arena *arena, const struct jobs_config *config, s
 {
     struct jobs *jobs = ARENA_NEW(arena, struct jobs);
     *jobs = (struct jobs){ .config = *config, .pool = pool, .remote = remote };
+    jobs->config.limits.max_result = LESSER(config->limits.max_result, (size_t)STORE_LARGEST_RESULT);
     const char *place = config->store ? config->store : default_path(arena);
     jobs->store =
         strstr(place, "://") ? redis_store_new(arena, place, error) : sqlite_store_new(arena, place);

@@ -18,8 +18,7 @@ struct jobs_config {
     int runners; /* jobs that run at once */
 };
 
-/* Fails only on a bad setting: a store that cannot be reached is tried again and again. Ends with the arena.
- */
+/* Fails only on a bad setting: a store that is down is tried again and again. Ends with the arena. */
 struct jobs *jobs_start(struct arena *arena, const struct jobs_config *config, struct pool *pool,
                         struct remote *remote, struct error *error);
 

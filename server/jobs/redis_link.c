@@ -42,7 +42,8 @@ struct redis_link *redis_link_new(struct arena *arena, const char *url, struct e
 {
     struct redis_link *link = ARENA_NEW(arena, struct redis_link);
     struct endpoint *endpoint = &link->endpoint;
-    if (!endpoint_parse(arena, url, endpoint) || strcmp(endpoint->scheme, "redis") != 0) {
+    if (!endpoint_parse(arena, url, endpoint) || strcmp(endpoint->scheme, "redis") != 0 ||
+        endpoint->path[strspn(endpoint->path, "/0123456789")]) {
         error_record(
             error, ERROR_INVALID_VALUE, "",
             "FXD_STORE must be a file path or redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], with any "
@@ -156,8 +157,7 @@ const redisReply *redis_link_call(struct redis_link *link, struct arena *arena, 
                                : bytes_of_text(arena_printf(arena, "%.16g", va_arg(values, double))));
     va_end(values);
 
-    /* A kept connection fails at once if the server has restarted since; that deserves a try with a new one.
-     */
+    /* A kept connection fails at once if the server has restarted since, so a new one is tried then. */
     double began = clock_now();
     struct connection kept = { 0 }, fresh = { 0 };
     const redisReply *reply =

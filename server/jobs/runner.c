@@ -4,12 +4,13 @@
 #include "base/log.h"
 #include "fetch/gather.h"
 
+#include <math.h>
 #include <unistd.h>
 
 /* Seconds. A dead instance's job is due again at most LEASE after its death. */
 static const double LEASE = 10, RENEWAL_INTERVAL = 2, REPORT_INTERVAL = 0.25;
 
-enum { MOST_CRASHES = 3, RETRY_MICROSECONDS = 500000 };
+enum { MOST_CRASHES = 3, MOST_DELIVERIES = 360 /* an hour of leases */, RETRY_MICROSECONDS = 500000 };
 
 struct run {
     struct jobs *jobs;
@@ -19,6 +20,7 @@ struct run {
     struct job job;
     double reported, renewed; /* when last */
     bool ended_elsewhere;     /* cancelled, or finished by another instance */
+    bool crowded_out;         /* direct requests took every worker until its deadline */
 };
 
 /* Passes `ok` on, and logs the start and the end of an outage. */
@@ -55,25 +57,36 @@ static bool keep_running(void *context, double progress)
     return !run->ended_elsewhere && !crew_is_leaving(run->crew);
 }
 
-static struct blob *render_input(struct run *run, struct bytes packed, struct rendered *rendered,
+static struct blob *render_input(struct run *run, const struct job_input *input,
+                                 const struct binding *binding, struct rendered *rendered,
                                  struct error *error)
 {
     struct arena *arena = run->arena;
     const struct jobs *jobs = run->jobs;
-    struct job_input input = job_input_unpack(arena, packed);
-    struct bind_input request = { .body = json_parse_resolved(arena, input.request, error) };
-    struct binding *binding = request.body ? bind_request(arena, &request_schema, request, error) : NULL;
     struct patience patience = { clock_now() + jobs->config.timeout, keep_running, run };
-    struct gathering gathering = { .local = { input.parts, input.part_count },
+    struct gathering gathering = { .local = { input->parts, input->part_count },
                                    .remote = jobs->remote,
                                    .patience = &patience };
     struct order order = { .limits = jobs->config.limits };
-    if (!binding || !gather_pictures(arena, binding, &gathering, order.pictures, error))
+    if (!gather_pictures(arena, binding, &gathering, order.pictures, error))
         return NULL;
     order.request = binding_print_canonical(arena, binding);
     struct blob *file = pool_render(jobs->pool, &order, PRIORITY_JOB, &patience, rendered, error);
     arena_defer(arena, blob_release, file);
+    run->crowded_out = !file && error->code == ERROR_DEADLINE_PASSED && rendered->seconds[PHASE_WAIT] == 0;
     return file;
+}
+
+/* A whole id opens the job's result, so the log gets only its start. */
+static void log_end(struct arena *arena, const struct job *job)
+{
+    const struct log_field fields[] = {
+        { "job", arena_printf(arena, "%.8s", job->id), 0 },
+        { "state", job_state_name(job->state), 0 },
+        { "ms", NULL, round((job->finished - job->created) * 1000) },
+        { "outcome", job->outcome, 0 },
+    };
+    log_event(LOG_LEVEL_INFO, "job", fields, COUNT_OF(fields));
 }
 
 bool runner_end_job(struct jobs *jobs, struct arena *arena, struct job *job, enum job_state state,
@@ -86,11 +99,12 @@ bool runner_end_job(struct jobs *jobs, struct arena *arena, struct job *job, enu
     if (!jobs->store->does->finish(jobs->store, &ended, result, webhook_message(arena, &ended), &changed,
                                    error))
         return false;
-    if (changed) {
-        *job = ended;
-        jobs->ended[state]++;
-    }
-    if (changed && *job->webhook)
+    if (!changed)
+        return true;
+    *job = ended;
+    jobs->ended[state]++;
+    log_end(arena, job);
+    if (*job->webhook)
         webhooks_wake(jobs->webhooks);
     return true;
 }
@@ -106,29 +120,47 @@ static bool end_patiently(struct run *run, enum job_state state, struct bytes re
         usleep(RETRY_MICROSECONDS);
         renew_lease(run);
     }
-    const struct log_field fields[] = { { "state", job_state_name(state), 0 },
-                                        { "ms", NULL, (int)((clock_unix() - run->job.created) * 1000) },
-                                        { "outcome", run->job.outcome, 0 } };
-    log_event(LOG_LEVEL_INFO, "job", fields, COUNT_OF(fields));
     return true;
 }
 
-static void hand_back(struct run *run)
+static void hand_back(struct run *run, double delay)
 {
     struct store *store = run->jobs->store;
     struct error ignored; /* the lease runs out anyway */
     run->job.state = JOB_QUEUED;
     run->job.progress = 0;
     store->does->update(store, &run->job, &(bool){ false }, &ignored);
-    store->does->postpone(store, &run->ticket, 0, &ignored);
+    store->does->postpone(store, &run->ticket, delay, &ignored);
+}
+
+static bool fail_job(struct run *run, const struct error *error)
+{
+    run->job.outcome = job_outcome_of_error(run->arena, error);
+    return end_patiently(run, JOB_FAILED, (struct bytes){ 0 });
+}
+
+/* The request was valid when it was accepted, so a newer release accepted it, as in a rolling upgrade. */
+static bool pass_over(struct run *run, const struct error *error)
+{
+    if (run->ticket.deliveries >= MOST_DELIVERIES)
+        return fail_job(run, error);
+    log_printf(LOG_LEVEL_WARNING, "A job is left for a newer version of fxd: %s", error->detail);
+    hand_back(run, LEASE);
+    return false;
 }
 
 /* Returns whether the job has ended, so that its message can go. */
-static bool run_job(struct run *run, struct bytes input)
+static bool run_job(struct run *run, struct bytes packed)
 {
-    struct rendered rendered = { 0 };
     struct error error;
-    struct blob *file = render_input(run, input, &rendered, &error);
+    struct job_input input = job_input_unpack(run->arena, packed);
+    struct bind_input request = { .body = json_parse_resolved(run->arena, input.request, &error) };
+    struct binding *binding =
+        request.body ? bind_request(run->arena, &request_schema, request, &error) : NULL;
+    if (!binding)
+        return pass_over(run, &error);
+    struct rendered rendered = { 0 };
+    struct blob *file = render_input(run, &input, binding, &rendered, &error);
     if (file) {
         run->job.outcome = job_outcome_of_result(run->arena, &rendered.facts, blob_bytes(file).size);
         return end_patiently(run, JOB_DONE, blob_bytes(file));
@@ -136,12 +168,12 @@ static bool run_job(struct run *run, struct bytes input)
     if (run->ended_elsewhere)
         return true;
     run->job.crashes += rendered.crashed;
-    if (error.code == ERROR_CANCELLED || (rendered.crashed && run->job.crashes < MOST_CRASHES)) {
-        hand_back(run);
+    if (error.code == ERROR_CANCELLED || run->crowded_out ||
+        (rendered.crashed && run->job.crashes < MOST_CRASHES)) {
+        hand_back(run, 0);
         return false;
     }
-    run->job.outcome = job_outcome_of_error(run->arena, &error);
-    return end_patiently(run, JOB_FAILED, (struct bytes){ 0 });
+    return fail_job(run, &error);
 }
 
 static bool start_job(struct run *run, struct error *error)
@@ -170,7 +202,9 @@ bool runner_take_next(struct crew *crew, void *context, struct arena *scratch)
     /* A job stays free for other instances until this one can work on it. */
     if (pool_status(jobs->pool).ready == 0)
         return false;
-    return note_store(jobs, jobs->store->does->take(jobs->store, scratch, LEASE, &run.ticket, &error),
-                      &error) &&
-           run.ticket.entry && note_store(jobs, start_job(&run, &error), &error);
+    bool looked = jobs->store->does->take(jobs->store, scratch, LEASE, &run.ticket, &error);
+    if (!note_store(jobs, looked, &error) || !run.ticket.entry)
+        return false;
+    crew_wake(crew);
+    return note_store(jobs, start_job(&run, &error), &error);
 }

@@ -14,6 +14,13 @@ local function stream(queue) return 'fxd:' .. queue end
 
 local function is_unfinished(id) return redis.call('HGET', job_key(id), 'finished') == '0' end
 
+-- A server at its maxmemory refuses a script whose first write could add data. Only `add` should be refused,
+-- or a full queue could never drain, so the others delete a field before they write it.
+local function overwrite(id, field, ...)
+    redis.call('HDEL', job_key(id), field)
+    redis.call('HSET', job_key(id), field, ...)
+end
+
 local function enqueue(queue, message) redis.call('XADD', stream(queue), '*', 'message', message) end
 
 local function recount(id, size)
@@ -52,13 +59,13 @@ end
 
 function operations.update(id, state, progress, crashes)
     if not is_unfinished(id) then return 0 end
-    redis.call('HSET', job_key(id), 'state', state, 'progress', progress, 'crashes', crashes)
+    overwrite(id, 'state', state, 'progress', progress, 'crashes', crashes)
     return 1
 end
 
 function operations.finish(id, state, finished, outcome, notice, result)
     if not is_unfinished(id) then return 0 end
-    redis.call('HSET', job_key(id), 'state', state, 'finished', finished, 'outcome', outcome, 'content', result)
+    overwrite(id, 'state', state, 'finished', finished, 'outcome', outcome, 'content', result)
     recount(id, RECORD_SIZE + redis.call('HSTRLEN', job_key(id), 'metadata') + #result)
     redis.call('ZADD', 'fxd:finished', finished, id)
     if notice ~= '' then enqueue('webhooks', notice) end
@@ -66,7 +73,6 @@ function operations.finish(id, state, finished, outcome, notice, result)
 end
 
 function operations.remove(id)
-    -- Deleting comes first, because a server that is out of memory refuses a script that starts by adding.
     local size, key = unpack(redis.call('HMGET', job_key(id), 'size', 'key'))
     redis.call('DEL', job_key(id), 'fxd:key:' .. (key or ''))
     redis.call('ZREM', 'fxd:finished', id)

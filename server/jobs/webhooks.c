@@ -13,8 +13,7 @@
 
 #define SECRET_PREFIX "whsec_"
 
-/* Delays double from a second up to an hour, so the last attempt comes a little over a day after the first.
- */
+/* Delays double from a second up to an hour, so the attempts span a little over a day. */
 enum { MOST_ATTEMPTS = 37 };
 
 /* Several, so that one slow receiver does not hold up the rest. */
@@ -79,8 +78,11 @@ static int post(const struct webhooks *webhooks, struct crew *crew, struct arena
                                         .deadline = clock_now() + SEND_TIMEOUT,
                                         .patience = &(struct patience){ INFINITY, is_staying, crew } };
     struct transfer_reply reply;
-    if (!url_parse(arena, NULL, json_text_in(message, "url"), &url, error) ||
-        !transfer_run(webhooks->client, arena, &request, &reply, error))
+    if (!url_parse(arena, NULL, json_text_in(message, "url"), &url, error))
+        return 0;
+    /* A webhook's path is often its only secret, so it stays out of the log. */
+    url.shown = arena_printf(arena, "%s://%.80s:%s", url.scheme, url.host, url.port);
+    if (!transfer_run(webhooks->client, arena, &request, &reply, error))
         return 0;
     error_record(error, ERROR_FETCH_FAILED, "", "%s answered %d.", url.shown, reply.status);
     return reply.status;
@@ -94,6 +96,7 @@ static bool send_next(struct crew *crew, void *context, struct arena *scratch)
     struct error error;
     if (!store->does->take(store, scratch, LEASE, &ticket, &error) || !ticket.entry)
         return false;
+    crew_wake(crew);
     const cJSON *message = json_own(scratch, cJSON_Parse(ticket.message));
     int status = post(webhooks, crew, scratch, message, &error);
     bool delivered = transfer_status_is_success(status);
