@@ -1,0 +1,131 @@
+"""Stopwatches, and an HTTP client light enough to share the cores with the server."""
+
+import concurrent.futures
+import contextlib
+import http.client
+import itertools
+import json
+import os
+import pathlib
+import re
+import resource
+import tempfile
+import time
+import urllib.parse
+from dataclasses import dataclass
+
+from support.server import Server
+
+CORES = len(os.sched_getaffinity(0))
+
+
+@dataclass
+class Timing:
+    """In seconds. `cpu` is that of whoever did the work, and `result` is what the work returned."""
+    wall: float
+    cpu: float
+    result: object = None
+
+
+@dataclass
+class Reply:
+    content: bytes
+    headers: http.client.HTTPMessage
+
+    @property
+    def stages(self):
+        """Seconds by name, from Server-Timing."""
+        spans = re.findall(r"(\w+);dur=([\d.]+)", self.headers["Server-Timing"])
+        return {name: float(milliseconds) / 1000 for name, milliseconds in spans}
+
+
+def children_cpu():
+    """Seconds used by the programs that this one has run to their end."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def process_cpu(pid):
+    return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid() returns on Linux
+
+
+def megabytes(pid, field="VmRSS"):
+    """Resident memory; VmHWM is its peak."""
+    return int(re.search(rf"{field}:\s*(\d+)", pathlib.Path(f"/proc/{pid}/status").read_text())[1]) * 1024e-6
+
+
+def timed(work, cpu_clock=children_cpu):
+    cpu, wall = cpu_clock(), time.perf_counter()
+    result = work()
+    return Timing(time.perf_counter() - wall, cpu_clock() - cpu, result)
+
+
+def median(measure, repeats):
+    """The run whose wall time is in the middle."""
+    return sorted((measure() for _ in range(repeats)), key=lambda timing: timing.wall)[repeats // 2]
+
+
+class Client:
+    """One kept-alive connection. A request is a dictionary of dotted keys, and its source is the body."""
+
+    def __init__(self, server):
+        self.server = server
+        self.processes = [server.process.pid, *server.workers()]
+        self.connection = http.client.HTTPConnection(urllib.parse.urlsplit(server.url).netloc)
+
+    def call(self, target, body=None):
+        self.connection.request("GET" if body is None else "POST", target, body)
+        response = self.connection.getresponse()
+        content = response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{target}: {content.decode()}")
+        return Reply(content, response.headers)
+
+    def json(self, target, body=None):
+        return json.loads(self.call(target, body).content)
+
+    def render(self, request, source=None):
+        return self.call("/v1/render?" + urllib.parse.urlencode(request), source)
+
+    def cpu(self):
+        """Seconds used by the front process and its workers, but not by ffmpeg."""
+        return sum(map(process_cpu, self.processes))
+
+    def time(self, request, source=None, repeats=1):
+        self.connection.close()  # the server drops a connection that has been idle for long
+        return median(lambda: timed(lambda: self.render(request, source), self.cpu), repeats)
+
+
+@contextlib.contextmanager
+def serving(**settings):
+    """A client of a new server, by default with a worker for each core and no result cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        with Server(folder, **{"workers": CORES, "cache_size": 0} | settings) as server:
+            client = Client(server)
+            with contextlib.closing(client.connection):
+                yield client
+
+
+def repeat_while(going, work, sources):
+    """Does the work on each source in turn, round and round. Returns how often."""
+    for count, source in enumerate(itertools.cycle(sources)):
+        if not going():
+            return count
+        work(source)
+
+
+def load(server, request, sources, going):
+    """Keeps two requests in flight for each worker, so that none waits. Returns how many were sent."""
+    def send():
+        client = Client(server)
+        with contextlib.closing(client.connection):
+            return repeat_while(going, lambda source: client.render(request, source), sources)
+
+    connections = 2 * len(server.workers())
+    with concurrent.futures.ThreadPoolExecutor(connections) as threads:
+        return sum(sent.result() for sent in [threads.submit(send) for _ in range(connections)])
+
+
+def for_seconds(seconds):
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
