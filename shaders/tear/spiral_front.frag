@@ -4,6 +4,8 @@
 
 // A shadow that lies on the fold climbs this far up the paper.
 const float SHADED_HEIGHT = 0.15;
+// The hollow of the arch darkens as it steepens.
+const float HOLLOW_SHADE = 0.3;
 
 // Steep paper puts several pixels of print into one, which would shimmer if only one were read.
 vec4 averaged_print(vec2 place)
@@ -18,7 +20,9 @@ void main()
     Spot spot = spiral_spot();
     spot.print = averaged_print(spot.place);
     float openness = 1.0 - shadow_at(vec2(fold, track.y)) * ramp(SHADED_HEIGHT, 0.0, height);
+    vec2 normal = normalize(tangent.yx);
+    openness *= 1.0 - HOLLOW_SHADE * normal.x * normal.x;
     // This face gives way at the crest, or it would darken the edge of the other.
     float cover = fold - track.x > 0.0 ? spot.cover * saturate((track.x - crest) / pixel - 0.5) : 0.0;
-    color = vec4(front_color(spot, normalize(tangent.yx), openness, height), spot.print.a) * cover;
+    color = vec4(front_color(spot, normal, openness, height), spot.print.a) * cover;
 }

@@ -197,11 +197,11 @@ def test_invert_swaps_the_sides(tear, mask):
     assert (torn[:5, :, 3] == 0).all()
 
 
-@pytest.mark.parametrize("curl", CURLS)
-def test_a_white_mask_tears_nothing_and_a_black_one_is_the_page(tear, curl):
+@pytest.mark.parametrize("curl, slant", [("roll", 12), ("spiral", 0)])
+def test_a_white_mask_tears_nothing_and_a_black_one_is_the_page(tear, curl, slant):
     white, black = ({"mask": Image.new("L", (3, 2), value), "curl": curl} for value in (255, 0))
     assert (tear.still(plain(), white) == BLUE).all()
-    page = {"mask": "page", "curl": curl, "direction": 0, "radius": 0.036}
+    page = {"mask": "page", "curl": curl, "direction": slant, "radius": 0.036}
     assert np.array_equal(tear.still(plain(), black), tear.still(plain(), page))
     assert (tear.still(plain(), black, at=1) == 0).all()
 
@@ -220,6 +220,17 @@ def test_shadows_follow_their_strength(tear, curl):
     assert (none[HEIGHT // 2, :WIDTH // 4] == 255).all()
     assert (usual <= none + 1).all() and (strong <= usual + 1).all()
     assert none.mean() - 1 > usual.mean() > strong.mean() + 1
+
+
+def test_the_back_of_a_spiral_is_rounded_by_light(tear):
+    row = tear.still(plain(size=(300, 300)), {"curl": "spiral", "shadow": 0}, at=0.6)[130]
+    back = row[(row[:, 3] == 255) & (row[:, 0] >= row[:, 2]), 0][3:-3]
+    assert back.max() - 35 > max(back[0], back[-1])
+
+
+def test_the_page_does_not_linger_in_its_last_corner(tear):
+    torn = tear.still(plain(size=(100, 100)), {"mask": "page", "shadow": 0}, at=0.9)
+    assert (torn[..., 3] > 128).mean() > 0.1
 
 
 def test_the_seed_chooses_the_edges(tear):

@@ -13,6 +13,8 @@ static const float RIPPLE_AMPLITUDE = 0.022F, RIPPLE_FREQUENCY = 19, RIPPLE_DRIF
 /* The lead and the trail: shares of the flap's length plus radii of the roll, or of the picture's length. */
 static const float ROLL_HURRY = 0.04F, ROLL_LEAD_RADII = 1.2F, ROLL_TRAIL_RADII = 0.5F;
 static const float SPIRAL_LEAD = 0.24F, SPIRAL_TRAIL = 0.08F;
+/* Little of a broad curl shows in a corner of the picture. These are shares of the corner's depth. */
+static const float CORNER_LEAD = 0.15F, CORNER_TRAIL = 0.45F;
 static const float MOST_HURRY = 0.25F, BRISKNESS = 12;
 
 static float length_of(const struct tear_curl_plan *plan)
@@ -141,6 +143,17 @@ static void plan_spiral(struct tear_curl_plan *plan, const struct tear *tear,
     plan->trail = SPIRAL_TRAIL * layout->length;
 }
 
+static void hurry_through_corners(struct tear_curl_plan *plan, const struct tear_layout *layout,
+                                  struct interval across)
+{
+    float breadth = fabsf(layout->across.x) * layout->size.x + fabsf(layout->across.y) * layout->size.y;
+    float share = (across.to - across.from) / breadth, weight = share * share;
+    float depth = fminf(fabsf(layout->along.x) * layout->size.x, fabsf(layout->along.y) * layout->size.y);
+    plan->lead += weight * CORNER_LEAD * fmaxf(layout->start + depth - plan->paper.from, 0);
+    plan->trail +=
+        weight * CORNER_TRAIL * fmaxf(plan->paper.to - (layout->start + layout->length - depth), 0);
+}
+
 struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_layout *layout,
                                      const struct tear_flap *flap, float delay, uint32_t seed)
 {
@@ -149,6 +162,7 @@ struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_
         plan_roll(&plan, tear, layout, flap->across, seed);
     else
         plan_spiral(&plan, tear, layout);
+    hurry_through_corners(&plan, layout, flap->across);
     plan.travel = travel_to_leave(&plan, layout, flap);
     plan.lead = fminf(plan.lead, MOST_HURRY * plan.travel);
     plan.trail = fminf(plan.trail, MOST_HURRY * plan.travel);

@@ -168,7 +168,6 @@ static void draw_sail(const struct curl *curl, const char *fragment, struct inte
     use_program(curl, "tear/spiral.vert", fragment);
     glUniform3fv(gl_uniform("rows"), SPIRAL_ROWS, &rows->x);
     gl_set_float("rate", pose->rate);
-    gl_set_float("crest_angle", TEAR_CREST_ANGLE);
     gl_set_float("crest", pose->fold - TEAR_CREST_ANGLE / pose->rate * cosf(TEAR_CREST_ANGLE));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * SPIRAL_ROWS);
 }

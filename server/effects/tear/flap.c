@@ -16,8 +16,7 @@ static bool is_in_lane(const struct tear_flap *flap, const struct tear_layout *l
 static void clear_bins(struct tear_flap *flap, const struct tear_layout *layout)
 {
     static const float shortest_bin = 1.0F / 48;
-    float x = layout->along.x * layout->size.x, y = layout->along.y * layout->size.y;
-    flap->bins_from = fminf(x, 0) + fminf(y, 0);
+    flap->bins_from = layout->start;
     flap->bin_length = fmaxf(layout->length / TEAR_FLAP_BINS, shortest_bin);
     for (int i = 0; i < TEAR_FLAP_BINS; i++)
         flap->bins[i] = INTERVAL_EMPTY;

@@ -3,7 +3,7 @@
 #include "effects/tear/shape.h"
 
 static const struct xy SHADOW_FALL = { 0.55F, 0.835F };
-static const float ROLL_SHEAR = 0.46F, SPIRAL_SHEAR = 0.24F;
+static const float ROLL_SHEAR = 0.46F, SPIRAL_SHEAR = 0.3F;
 /* A slant or a shear that suits a tear of this length would carry a longer flap sideways out of the picture.
  */
 static const float USUAL_LENGTH = 1.5F;
@@ -22,7 +22,10 @@ static float fold_slant(const struct tear *tear)
     static const float degrees[] = {
         [TEAR_BAND] = 6, [TEAR_DIAGONAL] = 5, [TEAR_CLAW] = 17, [TEAR_PAGE] = 0
     };
-    return tear->mask.name || tear->invert ? 0 : degrees[tear->mask.choice] * TEAR_DEGREE;
+    static const float own_mask_degrees = 12;
+    if (tear->mask.name || tear->invert)
+        return tear->curl == TEAR_ROLL ? own_mask_degrees * TEAR_DEGREE : 0;
+    return degrees[tear->mask.choice] * TEAR_DEGREE;
 }
 
 static void set_directions(struct tear_layout *layout, const struct tear *tear)
@@ -60,10 +63,10 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
         .pixel = pixel,
         .size = { stage->picture.width * pixel, stage->picture.height * pixel },
         .fall = SHADOW_FALL,
-
     };
     set_directions(&layout, tear);
     set_bounds(&layout);
+    layout.start = fminf(layout.along.x, 0) * layout.size.x + fminf(layout.along.y, 0) * layout.size.y;
     layout.length = fabsf(layout.along.x) * layout.size.x + fabsf(layout.along.y) * layout.size.y;
     layout.flattening = tear->curl == TEAR_ROLL ? 1 : restraint(layout.length);
     layout.shear = (tear->curl == TEAR_ROLL ? ROLL_SHEAR : SPIRAL_SHEAR) * layout.flattening;

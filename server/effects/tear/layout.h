@@ -29,7 +29,7 @@ struct tear_layout {
     struct xy axis, beam;    /* of a built-in mask: its length and its width, as directions among places */
     struct xy along, across; /* the track's axes as directions among places; `across` never points up */
     float chord;             /* of the picture, along `axis` through its middle */
-    float length;            /* of the picture along the track, from its first corner to its last */
+    float start, length;     /* of the picture along the track, from its first corner to its last */
     struct interval canvas_along, canvas_across; /* its bounds in the track's frame */
     struct xy fall;                              /* the way shadows fall, as a direction among places */
     /* The viewer looks a little along the fold: a point at height z is seen `shear` z less far across. */

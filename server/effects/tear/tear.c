@@ -63,7 +63,6 @@ struct tearing {
     struct tear_curl_plan plans[TEAR_MOST_LANES];
     struct tear_sheet sheet;
     struct tear_shadow shadow;
-
     struct gl_target target;
 };
 
