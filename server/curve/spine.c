@@ -18,6 +18,7 @@ struct tracer {
     size_t first; /* the strand's first node */
     struct node last;
     double distance;
+    float pivot;
 };
 
 static float angle_between(vec3s a, vec3s b)
@@ -56,7 +57,7 @@ static void add_node(struct tracer *tracer, vec3s position, vec3s tangent, float
     vec3s normal = tracer->last.normal;
     normal = vector_advance(normal, halfway, -2 * glms_vec3_dot(normal, halfway));
     normal = glms_vec3_normalize(perpendicular_part(normal, tangent));
-    tracer->last = (struct node){ position, tangent, normal, tracer->distance, turn };
+    tracer->last = (struct node){ position, tangent, normal, tracer->distance, turn, tracer->pivot };
     buffer_append(tracer->nodes, &tracer->last, sizeof tracer->last);
 }
 
@@ -73,9 +74,11 @@ static void add_corner(struct tracer *tracer, vec3s tangent)
     int steps = (int)ceilf(angle / COARSE_TURN);
     if (angle > SHARP_CORNER)
         add_node(tracer, from.position, from.tangent, 0);
-    for (int i = 1; i < steps; i++)
-        add_node(tracer, from.position, turned_about(from.tangent, axis, angle * i / steps), angle / steps);
-    add_node(tracer, from.position, tangent, angle / steps);
+    for (int i = 1; i <= steps; i++) {
+        vec3s heading = i < steps ? turned_about(from.tangent, axis, angle * i / steps) : tangent;
+        tracer->pivot += angle / steps;
+        add_node(tracer, from.position, heading, angle / steps);
+    }
     if (angle > SHARP_CORNER)
         add_node(tracer, from.position, tangent, 0);
 }
@@ -106,7 +109,7 @@ static void begin_strand(struct tracer *tracer, const struct cubic *cubic, vec3s
     if (glms_vec3_norm(normal) < least_slant)
         normal = perpendicular_part(GLMS_YUP, tangent);
     tracer->first = tracer->nodes->size / sizeof(struct node);
-    tracer->distance = 0;
+    tracer->distance = tracer->pivot = 0;
     tracer->last = (struct node){ .tangent = tangent, .normal = glms_vec3_normalize(normal) };
     add_node(tracer, cubic->points[0], tangent, 0);
 }
@@ -119,7 +122,9 @@ static void untwist(struct node *nodes, int count)
                          glms_vec3_dot(last->normal, first->normal));
     for (struct node *node = nodes; node < last; node++)
         node->normal = turned_about(node->normal, node->tangent, twist * node->distance / last->distance);
-    *last = (struct node){ first->position, first->tangent, first->normal, last->distance, last->turn };
+    last->position = first->position;
+    last->tangent = first->tangent;
+    last->normal = first->normal;
 }
 
 /* The strand's `nodes` are set later, since their storage may still move. */
@@ -197,7 +202,8 @@ struct node node_between(const struct node *from, float share)
     vec3s tangent = glms_vec3_normalize(glms_vec3_lerp(from->tangent, to->tangent, share));
     vec3s normal = perpendicular_part(glms_vec3_lerp(from->normal, to->normal, share), tangent);
     return (struct node){ cubic_position(&arc, share), tangent, glms_vec3_normalize(normal),
-                          from->distance + length * share, 0 };
+                          .distance = from->distance + length * share,
+                          .pivot = glm_lerp(from->pivot, to->pivot, share) };
 }
 
 /* The last node at or before `distance`, short of the strand's last. */

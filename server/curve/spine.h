@@ -8,6 +8,7 @@ struct node {
     vec3s position, tangent, normal;
     float distance; /* from the strand's start */
     float turn;     /* radians between the tangent before and this one */
+    float pivot;    /* radians turned on the spot, in all corners so far */
 };
 
 /*

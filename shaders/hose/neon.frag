@@ -3,5 +3,5 @@
 
 void main()
 {
-    finish(shade_gas(tint.rgb, facing_eye(facing.xyz)), tint.a);
+    finish(shade_gas(tint.rgb, normalize(facing.xyz)), tint.a);
 }

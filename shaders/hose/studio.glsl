@@ -7,11 +7,11 @@ const vec3 KEY_LIGHT = vec3(-0.50, 0.60, 0.625); // as in occlusion.h
 const vec3 FILL_LIGHT = vec3(0.92, 0.24, 0.2);
 const vec3 RIM_LIGHT = vec3(0.1, 0.97, -0.2);
 const vec3 FRONT_LIGHT = vec3(0.0, 0.7, 0.714); // only metal shows it
-const vec3 UP = vec3(0.0, 0.93, 0.37);
+const vec3 UP = vec3(0.0, 0.93, 0.37), TO_EYE = vec3(0.0, 0.0, 1.0);
 
 vec3 reflection(vec3 normal)
 {
-    return 2.0 * normal.z * normal - vec3(0.0, 0.0, 1.0);
+    return 2.0 * normal.z * normal - TO_EYE;
 }
 
 float soft_step(float x)
@@ -31,11 +31,12 @@ float soft_box(vec3 ray, vec3 centre, vec3 upright, vec2 half_size, float sharpn
     return cover * (0.88 + 0.12 * place.y / half_size.y);
 }
 
+// The key box lies aslant and is long enough to show in both level and upright tubes.
 float soft_boxes(vec3 ray, float sharpness, vec3 strengths)
 {
-    return dot(strengths, vec3(soft_box(ray, KEY_LIGHT, UP, vec2(0.5, 0.26), sharpness),
+    return dot(strengths, vec3(soft_box(ray, KEY_LIGHT, TO_EYE, vec2(0.74, 0.22), sharpness),
                                soft_box(ray, FILL_LIGHT, UP, vec2(0.15, 0.55), sharpness),
-                               soft_box(ray, RIM_LIGHT, vec3(0.0, 0.0, 1.0), vec2(0.7, 0.16), sharpness)));
+                               soft_box(ray, RIM_LIGHT, TO_EYE, vec2(0.7, 0.16), sharpness)));
 }
 
 // The brightness of the room without its boxes, as an sRGB value: darkest just above the horizon.
@@ -43,8 +44,8 @@ float room(vec3 ray, float sharpness)
 {
     float height = dot(ray, UP), behind = saturate(-0.35 - 1.1 * ray.z);
     float above = 0.07 + 0.8 * ramp(-0.05, 0.95, height - 0.2 * ray.x);
-    float below = 0.62 + 0.35 * saturate(-height);
-    return mix(mix(above, below, soft_step((-height - 0.1) * sharpness)), 0.7, behind * behind * 1.6);
+    float below = 0.64 + 0.28 * saturate(-height);
+    return mix(mix(above, below, soft_step((-height - 0.1) * sharpness)), 0.7, behind * behind);
 }
 
 // A colour under some light. Shadows are richer in hue, as light bounces about in them.
@@ -78,10 +79,10 @@ vec3 shade_metal(vec3 srgb, vec3 normal, float blur)
     vec3 ray = reflection(normal);
     float sharpness = 1.0 / (blur + reflection_blur(normal)), open = saturate(1.3 * exposure.z - 0.1);
     float seen = room(ray, sharpness) * (1.0 - 0.9 * soft_box(ray, DARK_CARD, UP, vec2(0.8, 0.1), sharpness));
-    seen = mix(0.04 + 0.78 * seen * seen, seen, open) * (0.68 + 0.44 * exposure.x);
+    seen = mix(0.04 + 0.78 * seen * seen, seen, open) * (0.42 + 0.7 * exposure.x);
     float highlight = soft_boxes(ray, sharpness, vec3(1.15, 1.1, 0.9)) +
                       1.25 * soft_box(ray, FRONT_LIGHT, UP, vec2(0.9, 0.17), sharpness);
-    highlight = min(highlight * (0.5 + 0.5 * open), 1.0);
+    highlight = min(highlight * (0.5 + 0.5 * open) * min(0.3 + exposure.x, 1.0), 1.0);
     float colorfulness = max(srgb.r, max(srgb.g, srgb.b)) - min(srgb.r, min(srgb.g, srgb.b));
     vec3 lit = deepened(srgb, seen + 0.15 * colorfulness * (1.0 - seen)) + srgb * COOL_SHADOWS * (1.0 - seen);
     return mix(lit, mix(srgb, vec3(1.0), 0.75 * highlight * highlight), highlight);
@@ -90,7 +91,7 @@ vec3 shade_metal(vec3 srgb, vec3 normal, float blur)
 // A tube of lit gas: white-hot along its middle, and its own colour at the edges.
 vec3 shade_gas(vec3 srgb, vec3 normal)
 {
-    float depth = normal.z * normal.z / max(1.0 - direction.z * direction.z, 0.12);
+    float depth = normal.z * max(normal.z, 0.0) / max(1.0 - direction.z * direction.z, 0.02);
     float power = max(srgb.r, max(srgb.g, srgb.b));
     float heat = mix(0.06 + 0.88 * ramp(0.2, 1.0, depth), 0.6, ramp(0.25, 0.8, facing.w));
     return mix(srgb, vec3(1.0), power * power * heat);

@@ -8,6 +8,7 @@ in vec3 direction;
 in vec4 pattern;
 
 uniform float roughness; // radians over which reflections blur
+uniform float opacity;
 
 out vec4 pixel;
 
@@ -26,5 +27,5 @@ float reflection_blur(vec3 normal)
 
 void finish(vec3 srgb, float cover)
 {
-    pixel = vec4(min(srgb * exposure.w, 1.0), 1.0) * saturate(cover);
+    pixel = vec4(min(srgb * exposure.w, 1.0), 1.0) * (saturate(cover) * opacity);
 }

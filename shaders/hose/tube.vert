@@ -10,6 +10,7 @@ layout(location = 4) in vec3 color_here;
 layout(location = 5) in vec4 pattern_wall_rib;
 
 uniform vec2 canvas;
+uniform float lift;         // the share of its nearness that a vertex gains, for each unit of slope
 uniform float oversampling; // reducing the picture does part of the blurring
 
 out vec4 facing;   // the normal, and its blur
@@ -20,6 +21,7 @@ out vec4 pattern; // round, along, whether on the wall, and a rib's height in pi
 
 // Nearness runs from about 0.18 to 0.3.
 const float DEPTH_SCALE = 4.0;
+const float STEEPEST_NORMAL = 0.4, LEAST_SLOPE = 0.05;
 
 void main()
 {
@@ -28,6 +30,7 @@ void main()
     tint = vec4(color_here, pixel_nearness_cover.w);
     direction = tube_direction;
     pattern = pattern_wall_rib;
-    gl_Position =
-        vec4(pixel_nearness_cover.xy / canvas * 2.0 - 1.0, 1.0 - DEPTH_SCALE * pixel_nearness_cover.z, 1.0);
+    float slope = length(normal_blur.xy) / max(normal_blur.z, STEEPEST_NORMAL);
+    float nearness = pixel_nearness_cover.z * (1.0 + lift * (slope + LEAST_SLOPE));
+    gl_Position = vec4(pixel_nearness_cover.xy / canvas * 2.0 - 1.0, 1.0 - DEPTH_SCALE * nearness, 1.0);
 }

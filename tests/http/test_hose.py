@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from support.pixels import assert_like_reference, encode
 from support.server import problem
@@ -85,6 +85,48 @@ def test_edges_cover_their_true_share_of_each_pixel(still, width):
     thickness = alpha[:, width // 4:-width // 4].sum(0)
     assert np.ptp(thickness) < 0.2
     assert thickness.mean() == pytest.approx(0.84 * width / 10.6 * 0.6 * math.hypot(1, 0.13), rel=0.03)
+
+
+def test_the_crease_between_crossing_tubes_is_smooth(still):
+    crossing = hose(curve=ROD, radius=1, color="#f00", shadow=0,
+                    others=[dict(curve=path("M4 -5L6 5"), radius=1, color="#00f")])
+    red, green, blue, _ = still(crossing, width=400)[178:222, 178:222].transpose(2, 0, 1)
+    blended = (np.minimum(red, blue) > green + 40).sum()
+    assert 40 < blended < 200  # four creases, each about 30 pixels long
+
+
+def test_a_coil_has_a_round_outline_where_it_turns_away(still):
+    coil = hose(curve=dict(type="helix", turns=8), shadow=0)
+    plain, fine = (still(dict(coil, **detail), width=512)[..., 3] for detail in ({}, dict(sides=48)))
+    assert (abs(plain - fine)[:, 410:] > 100).sum() < 40
+
+
+@pytest.mark.parametrize("d", ["M0 0H10", "M0 0V10", "M0 10L10 0"])
+def test_a_straight_tube_has_a_highlight_however_it_lies(still, d):
+    assert still(hose(curve=path(d), radius=1, color="blue"), width=300)[110:190, 110:190, 0].max() > 200
+
+
+def test_ribs_run_on_round_a_corner(frames):
+    elbow = hose(curve=path("M0 10V0H10"), radius=1, material="rubber", color="white", motion="flow")
+    clip = frames(elbow, 7, width=300, playback="cycle")
+    left, top, _, _ = bounds(clip[0])
+    corner = clip[:, top + 8:top + 20, left + 8:left + 20, 0].mean((1, 2))
+    assert np.ptp(corner) < 25
+
+
+def test_close_strokes_stay_apart(still):
+    comb = path("".join(f"M{6 * i} 0v30" for i in range(17)))
+    row = still(hose(curve=comb, shadow=0), width=400)[200, :, 3] > 128
+    assert (np.diff(row.astype(int)) == 1).sum() == 17 and row.sum() < 0.6 * 336
+
+
+def test_a_neon_core_is_unbroken_where_the_tube_turns_away(still):
+    ring = hose(curve=dict(type="ellipse", a=1, b=1), material="neon", radius=0.04, glow=0,
+                rotation=[80, 0, 0], camera=dict(yaw=0, pitch=0))
+    core = Image.fromarray((still(ring, width=400)[..., 1::2] > [200, 250]).all(2).astype(np.uint8)).copy()
+    ImageDraw.floodfill(core, (200, int(np.argmax(np.array(core)[:, 200]))), 2)
+    apart, joined = np.bincount(np.ravel(core))[1:]
+    assert apart < 20 and joined > 2000
 
 
 @pytest.mark.parametrize("effect", [

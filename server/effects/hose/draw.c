@@ -23,6 +23,18 @@ static const struct shading {
 };
 static const struct shading fitting_shading = { "hose/chrome.frag", "hose/chrome.frag", 0.1f };
 
+/*
+ * Welds are drawn twice more, faintly and lifted towards the eye, so that they reach under a pixel further
+ * into the tube that they meet. Over their own faces that changes nothing.
+ */
+static const struct pass {
+    enum piece piece;
+    float lift; /* pixels, for each unit of the surface's slope */
+    float opacity;
+} passes[] = {
+    { PIECE_FACE, 0, 1 }, { PIECE_WELD, 0.55f, 0.5f }, { PIECE_WELD, 1.1f, 0.33f }, { PIECE_FIN, 0, 1 }
+};
+
 static const struct attribute {
     GLuint offset;
     GLint size;
@@ -194,21 +206,22 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
     gl_set_float("oversampling", state->oversampling);
     set_color("color", look.color);
     set_color("second_color", look.second_color);
-
     gl_set_float("roughness", shading->roughness);
     gl_set_float("wraps", params->texture_wraps);
     gl_set_float("radiance", params->material == MATERIAL_NEON);
 }
 
-static void draw_batches(const struct hose_state *state, const struct stage *stage,
-                         const struct batch batches[][FINISH_COUNT], float progress)
+static void draw_pass(const struct hose_state *state, const struct shot *shot, const struct stage *stage,
+                      const struct pass *pass)
 {
     for (int i = 0; i < state->scene.hose_count; i++) {
         for (enum finish finish = 0; finish < FINISH_COUNT; finish++) {
-            struct batch batch = batches[i][finish];
+            struct batch batch = state->skin.batches[pass->piece][i][finish];
             if (batch.count == 0)
                 continue;
-            use_finish(state, stage, &state->scene.hoses[i], finish, progress);
+            use_finish(state, stage, &state->scene.hoses[i], finish, shot->progress);
+            gl_set_float("lift", pass->lift / shot->view->focal);
+            gl_set_float("opacity", pass->opacity);
             uintptr_t offset = batch.first * sizeof(uint32_t);
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
             glDrawElements(GL_TRIANGLES, (GLsizei)batch.count, GL_UNSIGNED_INT, (void *)offset);
@@ -216,8 +229,8 @@ static void draw_batches(const struct hose_state *state, const struct stage *sta
     }
 }
 
-/* Faces and fins share one state, so that each material is compiled once. */
-static void draw_skin(const struct hose_state *state, const struct stage *stage, float progress)
+/* All passes share one state, so that each material is compiled once. */
+static void draw_skin(const struct hose_state *state, const struct shot *shot, const struct stage *stage)
 {
     const struct skin *skin = &state->skin;
     glBindVertexArray(state->vertex_array);
@@ -230,8 +243,9 @@ static void draw_skin(const struct hose_state *state, const struct stage *stage,
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    draw_batches(state, stage, skin->faces, progress);
-    draw_batches(state, stage, skin->fins, progress);
+    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
+        if (pass->piece != PIECE_WELD || state->oversampling == 1)
+            draw_pass(state, shot, stage, pass);
 }
 
 const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress)
@@ -244,13 +258,13 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
     backdrop_paint(&state->backdrop, &state->scene, &view, progress);
     view.focal *= state->oversampling;
     view.origin = glms_vec2_scale(view.origin, state->oversampling);
-    skin_build(&state->skin,
-               &(struct shot){ &state->scene, &view, state->occlusion, stage->source, progress });
+    struct shot shot = { &state->scene, &view, state->occlusion, stage->source, progress };
+    skin_build(&state->skin, &shot);
 
     gl_target_bind(&state->drawing);
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_backdrop(state, stage);
-    draw_skin(state, stage, progress);
+    draw_skin(state, &shot, stage);
     return state->oversampling > 1 ? reduce(state, stage) : &state->drawing;
 }

@@ -5,6 +5,12 @@
 /* Pixels. A fin adds half a pixel of cover, which the core gives up while it has any. */
 static const float FIN_SHARE = 0.5f, THINNEST_CORE = 0.08f;
 
+/* A pattern runs on round a corner, by this many tube radii for each radian, or it would smear there. */
+static const float CORNER_RUN = 0.7f;
+
+/* Tube radii. A round end that lies within another tube touches its wall, and must not show through it. */
+static const float DOME_SINKING = 0.35f;
+
 /* The least rotation that takes `to_eye` to the z axis. */
 static vec3s toward_eye(vec3s vector, vec3s to_eye)
 {
@@ -23,7 +29,9 @@ static float aligned_phase(const struct sighting *sighting, const struct hoop *h
     vec3s binormal = glms_vec3_cross(hoop->at.tangent, hoop->at.normal);
     float edge = atan2f(glms_vec3_dot(hoop->to_eye, hoop->at.normal), -glms_vec3_dot(hoop->to_eye, binormal));
     float steps = (edge / (2 * GLM_PIf) - phase_before) * sighting->hose->sides;
-    return phase_before + (steps - rintf(steps)) / sighting->hose->sides;
+    /* Seen end on, the silhouettes swing round too fast to follow: twisted faces would dent the outline. */
+    float most_steps = 0.5f * (1 - glm_pow2(glms_vec3_dot(hoop->to_eye, hoop->at.tangent)));
+    return phase_before + CLAMP(steps - rintf(steps), -most_steps, most_steps) / sighting->hose->sides;
 }
 
 /* Radians per curve unit, round the tube or over a bevel, whichever is faster. */
@@ -84,7 +92,6 @@ static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int i
         .light = ring->depth > 0 ? expf(-bore_falloff * ring->depth) : 1,
         .direction = toward_eye(hoop->at.tangent, hoop->to_eye),
         .color = { color.r, color.g, color.b },
-
         .on_wall = ring->part == PART_WALL,
         .rib_cover = sighting->ribbed && ring->part == PART_WALL ? TUBE_RIB_DEPTH * radius : 0,
     };
@@ -96,6 +103,9 @@ void hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_ind
     hoop->ring = &sighting->rings[ring_index];
     hoop->at = view_node(view, &sighting->to_view, hoop->ring->at);
     hoop->to_eye = view_to_eye(hoop->at.position);
+    hoop->sunk = hoop->ring->part == PART_WALL
+                     ? DOME_SINKING * fabsf(hoop->ring->forward) * sighting->radius * view->scale
+                     : 0;
     hoop->phase = aligned_phase(sighting, hoop, phase_before);
     float pixels_per_unit = view_magnification(view, hoop->at.position) * view->scale;
     light_hoop(sighting, hoop, ring_index, pixels_per_unit);
@@ -119,10 +129,16 @@ static vec3s narrowed(vec3s normal, float share)
     return (vec3s){ { share * normal.x, share * normal.y, sqrtf(1 - aside) } };
 }
 
+static float pattern_distance(const struct sighting *sighting, float along, const struct node *at)
+{
+    return along + CORNER_RUN * sighting->hose->thickest * at->pivot;
+}
+
 static vec2s pattern_on_wall(const struct sighting *sighting, const struct ring *ring, float turns)
 {
+    float distance = pattern_distance(sighting, ring->along, &ring->at);
     vec2s pattern = { { turns + sighting->print.twist * ring->at.distance / sighting->hose->spine.length,
-                        ring->along * sighting->repeats - sighting->look.travel } };
+                        distance * sighting->repeats - sighting->look.travel } };
     return sighting->print.reversed ? glms_vec2_sub(GLMS_VEC2_ONE, pattern) : pattern;
 }
 
@@ -139,7 +155,7 @@ struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoo
     struct skin_vertex vertex = hoop->shared;
     vec3s normal = glms_vec3_scale(hoop->radials[column], hoop->ring->outward);
     vertex.pixel = hoop->pixels[column];
-    vertex.nearness = 1 / (EYE_DISTANCE - hoop->places[column].z);
+    vertex.nearness = 1 / (EYE_DISTANCE - hoop->places[column].z + hoop->sunk);
     vertex.normal = toward_eye(vector_advance(normal, hoop->at.tangent, hoop->ring->forward), hoop->to_eye);
     if (vertex.rib_cover > 0)
         vertex.normal = narrowed(vertex.normal, 1 - TUBE_RIB_DEPTH);
@@ -151,10 +167,11 @@ struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoo
 }
 
 /* A closed strand holds a whole number of repeats. */
-static float repeats_per_unit(const struct strand *strand, float pattern_length)
+static float repeats_per_unit(const struct sighting *sighting, const struct strand *strand)
 {
-    return strand->closed ? fmaxf(roundf(strand->length / pattern_length), 1) / strand->length
-                          : 1 / pattern_length;
+    float lap = pattern_distance(sighting, strand->length, &strand->nodes[strand->node_count - 1]);
+    return strand->closed ? fmaxf(roundf(lap / sighting->pattern_length), 1) / lap
+                          : 1 / sighting->pattern_length;
 }
 
 struct sighting sighting_of(const struct shot *shot, int hose_index)
@@ -180,6 +197,14 @@ struct sighting sighting_of(const struct shot *shot, int hose_index)
     return sighting;
 }
 
+bool sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to)
+{
+    float length = sighting->hose->spine.strands[sighting->strand_index].length;
+    return from->at.distance != to->at.distance &&
+           occlusion_pierces(sighting->occlusion, sighting->hose_index, sighting->strand_index,
+                             from->at.distance / length, to->at.distance / length);
+}
+
 void sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
                           struct buffer *rings)
 {
@@ -188,7 +213,7 @@ void sighting_take_strand(struct sighting *sighting, const struct scene *scene, 
     scene_add_rings(scene, sighting->hose, strand, rings);
     sighting->strand_index = index;
     sighting->radius = scene_growth(scene, sighting->hose, strand).radius;
-    sighting->repeats = repeats_per_unit(strand, sighting->pattern_length);
+    sighting->repeats = repeats_per_unit(sighting, strand);
     sighting->rings = (const struct ring *)rings->data;
     sighting->ring_count = (int)(rings->size / sizeof(struct ring));
 }

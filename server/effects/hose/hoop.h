@@ -52,6 +52,7 @@ struct hoop {
     const struct ring *ring;
     struct node at;
     vec3s to_eye;
+    float sunk;  /* view units by which it counts as further from the eye */
     float phase; /* turns from the node's normal to column 0 */
     struct girdle girdle;
     struct skin_vertex shared; /* what all its vertices have in common */
@@ -73,6 +74,9 @@ struct sighting sighting_of(const struct shot *shot, int hose_index);
 /* Takes up a strand, whose rings replace the contents of `rings`. */
 void sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
                           struct buffer *rings);
+
+/* Whether the strand in hand runs into an earlier tube between two of its rings. */
+bool sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to);
 
 /* `phase_before` is that of the hoop before, or 0. */
 void hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before);

@@ -75,7 +75,6 @@ static const struct param tube_params[] = {
     { FIELD(struct hose, segment_length), RANGE(0.001, 100000), .fixed = true,
       .help =
           "Distance between evenly spaced rings; a scene may have 30,000. Unset, rings follow the bends." },
-
 };
 
 static const struct schema tube_schema = { SCHEMA("tube", struct hose, tube_params), .keyframed = true,

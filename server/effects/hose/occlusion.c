@@ -15,6 +15,9 @@ static const float KEY_SPREAD = 0.36f, MIRROR_SPREAD = 0.13f;
 /* Optical depths per unit of the three sums. */
 static const float AMBIENT_DEPTH = 0.5f, KEY_DEPTH = 1.5f, MIRROR_DEPTH = 1.9f;
 
+/* Radii. A station that lies nearer than this to another's axis is taken for its neighbour on the tube. */
+static const float NEIGHBOUR_OFFSET = 0.6f;
+
 /* The stations of one strand. */
 struct run {
     int first, count;
@@ -27,6 +30,7 @@ struct station {
     float width; /* of its shadow; more than the radius where stations are far apart, so that they merge */
     float area;  /* of its outline; 0 for one that has not grown or that shines */
     bool lit;    /* whether its girdle is wanted */
+    bool pierces;
 };
 
 struct occlusion {
@@ -183,26 +187,44 @@ static inline void soften(float *values)
         values[i] = 0.27f * (padded[i] + padded[i + 2]) + 0.46f * padded[i + 1];
 }
 
-VECTORISED static void measure_station(struct occlusion *occlusion, int index)
+/* Lists the stations that are felt at a place. `room` is each one's squared range less its squared distance.
+ */
+static inline __attribute__((always_inline)) int find_near(const struct occlusion *occlusion, vec3s from,
+                                                           float *restrict room, int *restrict near)
 {
-    const struct station *station = &occlusion->stations[index];
-    vec3s from = station->at.position;
-    float room[MOST_STATIONS];
     for (int i = 0; i < occlusion->station_count; i++) {
         float x = occlusion->x[i] - from.x, y = occlusion->y[i] - from.y, z = occlusion->z[i] - from.z;
         room[i] = occlusion->range2[i] - (x * x + y * y + z * z);
     }
+    int count = 0;
+    for (int i = 0; i < occlusion->station_count; i++) {
+        near[count] = i;
+        count += room[i] > 0;
+    }
+    return count;
+}
+
+static inline bool runs_into(const struct station *station, const struct station *other)
+{
+    vec3s way = glms_vec3_sub(other->at.position, station->at.position);
+    float apart2 = glms_vec3_norm2(way), ahead = glms_vec3_dot(way, station->at.tangent);
+    return apart2 < glm_pow2(station->radius + other->radius) &&
+           apart2 - ahead * ahead > glm_pow2(NEIGHBOUR_OFFSET * station->radius);
+}
+
+VECTORISED static void measure_station(struct occlusion *occlusion, int index)
+{
+    struct station *station = &occlusion->stations[index];
+    float room[MOST_STATIONS];
+    int near[MOST_STATIONS], near_count = find_near(occlusion, station->at.position, room, near);
     struct probes probes;
     struct girdle sums = { 0 }, *girdle = &occlusion->girdles[index];
     aim_probes(occlusion, &station->at, &probes);
-    int near[MOST_STATIONS], near_count = 0;
-    for (int i = 0; i < occlusion->station_count; i++) {
-        near[near_count] = i;
-        near_count += room[i] > 0;
+    for (const int *i = near; i < near + near_count; i++) {
+        const struct station *obstacle = &occlusion->stations[*i];
+        add_obstacle(station, &probes, obstacle, LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
+        station->pierces |= *i < index && runs_into(station, obstacle);
     }
-    for (const int *i = near; i < near + near_count; i++)
-        add_obstacle(station, &probes, &occlusion->stations[*i],
-                     LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
     soften(sums.mirror);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
         girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);
@@ -244,6 +266,20 @@ void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, f
         girdle->key[i] = glm_lerp(from->key[i], to->key[i], place - before);
         girdle->mirror[i] = glm_lerp(from->mirror[i], to->mirror[i], place - before);
     }
+}
+
+bool occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
+                       float to_share)
+{
+    if (occlusion->first_run[hose] < 0)
+        return false;
+    struct run run = occlusion->runs[occlusion->first_run[hose] + strand];
+    int first = (int)ceilf(CLAMP(from_share, 0, 1) * (run.count - 1));
+    int last = (int)(CLAMP(to_share, 0, 1) * (run.count - 1));
+    for (int i = first; i <= GREATER(first, last); i++)
+        if (occlusion->stations[run.first + i].pierces)
+            return true;
+    return false;
 }
 
 struct exposure girdle_at(const struct girdle *girdle, float turns)

@@ -31,6 +31,10 @@ struct girdle {
 void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
                       struct girdle *girdle);
 
+/* Whether a stretch of a strand, between two shares of its length, runs into a tube that comes before it. */
+bool occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
+                       float to_share);
+
 /* `turns` is the share of the way round, of any size or sign. */
 struct exposure girdle_at(const struct girdle *girdle, float turns);
 

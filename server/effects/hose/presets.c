@@ -5,7 +5,7 @@ const struct choice hose_presets[] = {
     { "spring", HOSE_SPRING, "The original's demo: a steel spring that is pressed and let go.",
       "{\"curve\": {\"type\": \"helix\", \"radius\": 0.08, \"turns\": 7.88, \"height\": {\"keys\": [[0, "
       "0.9], [0.5, 0.525], [1, 0.9]], \"easing\": \"ease-in-out\"}}, \"radius\": 0.025, \"material\": "
-      "\"chrome\", \"ends\": \"flat\", \"motion\": \"none\"}" },
+      "\"chrome\", \"ends\": \"flat\", \"motion\": \"none\", \"camera\": {\"yaw\": 140}}" },
     { "knot", HOSE_KNOT, "A trefoil knot in glossy plastic.",
       "{\"curve\": {\"type\": \"bezier\", \"points\": [[0, -1, 0], [0.899, -1, -0.593], [1.717, -0.667, "
       "-1.1], [2.232, -0.134, -1.1], [2.747, 0.399, -1.1], [2.868, 1.033, -0.593], [2.598, 1.5, 0], "

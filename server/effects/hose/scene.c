@@ -18,6 +18,10 @@ static const float LONGEST_SEGMENT_RADII = 2, LONGEST_SEGMENT_PIXELS = 12;
 enum { MOST_VERTICES = 600000, MOST_COARSENINGS = 6, LEAST_SIDES = 4, LEAST_EXPORTED_SIDES = 16 };
 enum { RINGS_PER_RIB = 6 };
 
+/* A curve doubles back once it is longer than its diagonal by this share. */
+static const float LEAST_DOUBLING = 0.05f;
+static const float NEON_THINNING = 0.3f;
+
 /* A growing strand reaches its full radius when it is this many radii long. */
 static const float SWELL_RADII = 5;
 
@@ -63,22 +67,37 @@ void scene_pose(struct scene *scene, float progress)
     }
 }
 
-/* The longer a curve is for its size, the more it crowds itself, and the thinner its tube must be. */
+static vec3s extent_of(const struct spine *spine)
+{
+    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
+    for (int i = 0; i < spine_node_count(spine); i++) {
+        low = glms_vec3_minv(low, spine_nodes(spine)[i].position);
+        high = glms_vec3_maxv(high, spine_nodes(spine)[i].position);
+    }
+    return glms_vec3_sub(high, low);
+}
+
+/* About how far apart the strokes lie: the area that they share, over the length that doubles back. */
+static float stroke_spacing(vec3s extent, float length)
+{
+    float area = extent.x * extent.y + extent.y * extent.z + extent.z * extent.x;
+    float excess = length - glms_vec3_norm(extent);
+    return excess > LEAST_DOUBLING * length ? area / excess : INFINITY;
+}
+
+/* The more a curve crowds itself, the thinner its tube must be. */
 static float fitting_radius(const struct scene_hose *hose)
 {
-    const float size_share = 0.05f, crowded_share = 0.11f, least_share = 0.002f, neon_share = 0.4f;
+    const float size_share = 0.05f, crowded_share = 0.11f, spacing_share = 0.14f, least_share = 0.002f;
     const struct curve_type *type = curve_type_of(&hose->params->curve);
-    vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
-    for (int i = 0; i < spine_node_count(&hose->spine); i++) {
-        const struct node *node = &spine_nodes(&hose->spine)[i];
-        low = glms_vec3_minv(low, node->position);
-        high = glms_vec3_maxv(high, node->position);
-    }
-    float size = glms_vec3_distance(low, high),
-          thinning = hose->params->material == MATERIAL_NEON ? neon_share : 1;
+    vec3s extent = extent_of(&hose->spine);
+    float size = glms_vec3_norm(extent), length = hose->spine.length;
+    float thinning = hose->params->material == MATERIAL_NEON ? NEON_THINNING : 1;
     if (type->fitting_radius)
         return fmaxf(thinning * type->fitting_radius(hose->params->curve.fields), size * least_share / 4);
-    return size * fmaxf(thinning * fminf(size_share, crowded_share * size / hose->spine.length), least_share);
+    float roomy = size * fminf(size_share, crowded_share * size / length);
+    float legible = fmaxf(spacing_share * stroke_spacing(extent, length), roomy / 2);
+    return fmaxf(fminf(thinning * roomy, legible), size * least_share);
 }
 
 /* Sums over the curves' points, weighted by length, about the first of them. */

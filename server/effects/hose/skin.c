@@ -27,7 +27,7 @@ struct quad {
 };
 
 struct skin_scratch {
-    struct buffer *rings, *faces[FINISH_COUNT], *fins[FINISH_COUNT];
+    struct buffer *rings, *quads[PIECE_COUNT][FINISH_COUNT];
 };
 
 enum edge { EDGE_ALONG, EDGE_ACROSS, EDGE_CREASE };
@@ -116,6 +116,12 @@ static int layer_of(float place, int layers)
     return CLAMP((int)((place + 1) / 2 * layers), 0, layers - 1);
 }
 
+static void add_quad(const struct builder *builder, enum piece piece, enum finish finish,
+                     const struct quad *quad)
+{
+    buffer_append(builder->skin->scratch->quads[piece][finish], quad, sizeof *quad);
+}
+
 /* The edge runs anticlockwise round its face. */
 static void add_fin(const struct builder *builder, enum finish finish, uint32_t from, uint32_t to,
                     enum edge kind)
@@ -128,7 +134,7 @@ static void add_fin(const struct builder *builder, enum finish finish, uint32_t 
     uint32_t to_tip = add_fin_tip(builder, to, outward, kind);
     float z = EYE_DISTANCE - 1 / vertex_at(builder->skin, from)->nearness;
     struct quad fin = { layer_of(z, FIN_LAYERS), { from, from_tip, to_tip, from, to_tip, to } };
-    buffer_append(builder->skin->scratch->fins[finish], &fin, sizeof fin);
+    add_quad(builder, PIECE_FIN, finish, &fin);
 }
 
 static bool has_bit(uint64_t bits, int index)
@@ -142,6 +148,7 @@ static void add_band(const struct builder *builder, struct band *from, struct ba
 {
     enum finish finish = finish_of(to->hoop.ring);
     int sides = builder->sighting.hose->sides;
+    bool welded = sighting_pierces(&builder->sighting, from->hoop.ring, to->hoop.ring);
     for (int i = 0; i < sides; i++) {
         bool first = has_bit(to->facing.first, i), second = has_bit(to->facing.second, i);
         if (!first && !second)
@@ -149,7 +156,9 @@ static void add_band(const struct builder *builder, struct band *from, struct ba
         uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
         uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
         struct quad face = { layer_of(-to->hoop.at.position.z, FACE_LAYERS), { a, b, c, a, c, d } };
-        buffer_append(builder->skin->scratch->faces[finish], &face, sizeof face);
+        add_quad(builder, PIECE_FACE, finish, &face);
+        if (welded)
+            add_quad(builder, PIECE_WELD, finish, &face);
         if (from->hoop.ring->depth + to->hoop.ring->depth > HIDDEN_DEPTH)
             continue;
         if (first && !has_bit(covered_before, i))
@@ -224,10 +233,9 @@ void skin_open(struct skin *skin, struct arena *arena)
     skin->indices = buffer_new(arena);
     skin->scratch = ARENA_NEW(arena, struct skin_scratch);
     skin->scratch->rings = buffer_new(arena);
-    for (int i = 0; i < FINISH_COUNT; i++) {
-        skin->scratch->faces[i] = buffer_new(arena);
-        skin->scratch->fins[i] = buffer_new(arena);
-    }
+    for (int piece = 0; piece < PIECE_COUNT; piece++)
+        for (int finish = 0; finish < FINISH_COUNT; finish++)
+            skin->scratch->quads[piece][finish] = buffer_new(arena);
 }
 
 void skin_build(struct skin *skin, const struct shot *shot)
@@ -239,9 +247,9 @@ void skin_build(struct skin *skin, const struct shot *shot)
             sighting_take_strand(&builder.sighting, shot->scene, strand, skin->scratch->rings);
             add_strand(&builder);
         }
-        for (int finish = 0; finish < FINISH_COUNT; finish++) {
-            skin->faces[hose][finish] = take_batch(skin->scratch->faces[finish], skin->indices);
-            skin->fins[hose][finish] = take_batch(skin->scratch->fins[finish], skin->indices);
-        }
+        for (int piece = 0; piece < PIECE_COUNT; piece++)
+            for (int finish = 0; finish < FINISH_COUNT; finish++)
+                skin->batches[piece][hose][finish] =
+                    take_batch(skin->scratch->quads[piece][finish], skin->indices);
     }
 }
