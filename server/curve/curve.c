@@ -3,12 +3,12 @@
 #include "param/keyframes.h"
 
 const struct schema *const curve_schemas[] = {
-    &helix_curve.schema,
-    &ellipse_curve.schema,
-    &sine_curve.schema,
-    &bezier_curve.schema,
-    &hermite_curve.schema,
-    &path_curve.schema,
+    &curve_helix.schema,
+    &curve_ellipse.schema,
+    &curve_sine.schema,
+    &curve_bezier.schema,
+    &curve_hermite.schema,
+    &curve_path.schema,
     NULL,
 };
 

@@ -55,8 +55,8 @@ struct curve_type {
     float best_yaw; /* degrees to the right from which it is best seen, if it is round from above */
 };
 
-extern const struct curve_type helix_curve, ellipse_curve, sine_curve, bezier_curve, hermite_curve,
-    path_curve;
+extern const struct curve_type curve_helix, curve_ellipse, curve_sine, curve_bezier, curve_hermite,
+    curve_path;
 
 /* The schemas of all types, ending with NULL. */
 extern const struct schema *const curve_schemas[];

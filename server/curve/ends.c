@@ -105,7 +105,7 @@ static void add_arc(struct end_shape *shape, const struct arc *arc, float tolera
     }
 }
 
-void end_shape(enum ends ends, bool for_export, float tolerance, struct end_shape *shape)
+void ends_shape(enum ends ends, bool for_export, float tolerance, struct end_shape *shape)
 {
     struct design design = design_of(ends, for_export);
     shape->point_count = 0;
@@ -122,7 +122,7 @@ void end_shape(enum ends ends, bool for_export, float tolerance, struct end_shap
     shape->point_count -= ends == ENDS_ROUND;
 }
 
-float end_reach(enum ends ends)
+float ends_reach(enum ends ends)
 {
     const struct design *design = &drawn_designs[ends];
     float reach = 1;

@@ -44,7 +44,7 @@ struct end_shape {
  * wall, and a bore stops where it is too dark to see. For export, an open end is nothing, a flat one is a
  * single fan, and a bore is left for the caller to carry through.
  */
-void end_shape(enum ends ends, bool for_export, float tolerance, struct end_shape *shape);
+void ends_shape(enum ends ends, bool for_export, float tolerance, struct end_shape *shape);
 
 /* The most that any point of such an end lies from the strand, in tube radii. */
-float end_reach(enum ends ends);
+float ends_reach(enum ends ends);

@@ -90,7 +90,7 @@ static const struct param helix_params[] = {
       .help = "Number of coils. A negative number winds the other way." },
 };
 
-const struct curve_type helix_curve = {
+const struct curve_type curve_helix = {
     .schema = { SCHEMA("helix", struct helix, helix_params), .keyframed = true,
                 .help = "A coil that winds up the y axis." },
     .outline = helix_outline,
@@ -120,7 +120,7 @@ static const struct param ellipse_params[] = {
       .help = "Degrees of arc, anticlockwise from the right. 360 closes the ring." },
 };
 
-const struct curve_type ellipse_curve = {
+const struct curve_type curve_ellipse = {
     .schema = { SCHEMA("ellipse", struct ellipse, ellipse_params), .keyframed = true,
                 .help = "A ring or an arc in the xy plane." },
     .outline = ellipse_outline,
@@ -166,7 +166,7 @@ static const struct param sine_params[] = {
     { FIELD(struct sine, length), RANGE(0.001, 1000), DEFAULT(6.283185), .help = "Extent along x." },
 };
 
-const struct curve_type sine_curve = {
+const struct curve_type curve_sine = {
     .schema = { SCHEMA("sine", struct sine, sine_params), .keyframed = true, .check = sine_check,
                 .help = "A wave along the x axis." },
     .outline = sine_outline,

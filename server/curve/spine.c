@@ -190,7 +190,7 @@ void spine_trace(struct spine *spine, const struct variant *curve)
     }
 }
 
-struct node node_between(const struct node *from, float share)
+struct node spine_between(const struct node *from, float share)
 {
     const struct node *to = from + 1;
     if (share <= 0 || share >= 1)
@@ -220,7 +220,7 @@ static int strand_node_before(const struct strand *strand, float distance)
     return low;
 }
 
-struct node strand_at(const struct strand *strand, float distance)
+struct node spine_at(const struct strand *strand, float distance)
 {
     if (distance <= 0 || distance >= strand->length) {
         struct node end = strand->nodes[distance <= 0 ? 0 : strand->node_count - 1];
@@ -229,5 +229,5 @@ struct node strand_at(const struct strand *strand, float distance)
         return end;
     }
     const struct node *from = &strand->nodes[strand_node_before(strand, distance)];
-    return node_between(from, (distance - from->distance) / (from[1].distance - from->distance));
+    return spine_between(from, (distance - from->distance) / (from[1].distance - from->distance));
 }

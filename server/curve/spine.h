@@ -48,7 +48,7 @@ static inline int spine_node_count(const struct spine *spine)
 }
 
 /* The place that lies `share` of the way from a node to the one after it. */
-struct node node_between(const struct node *from, float share);
+struct node spine_between(const struct node *from, float share);
 
 /* Beyond either end, the strand goes straight on. */
-struct node strand_at(const struct strand *strand, float distance);
+struct node spine_at(const struct strand *strand, float distance);

@@ -40,7 +40,7 @@ static const struct param bezier_params[] = {
       .help = "The start, then two handles and an end for each cubic piece: 4, 7, 10... points." },
 };
 
-const struct curve_type bezier_curve = {
+const struct curve_type curve_bezier = {
     .schema = { SCHEMA("bezier", struct bezier, bezier_params), .keyframed = true, .check = bezier_check,
                 .help = "Cubic Bezier pieces, joined end to end." },
     .outline = bezier_outline,
@@ -147,7 +147,7 @@ static const struct param hermite_params[] = {
     { FIELD(struct hermite, closed), DEFAULT(false), .help = "Whether the last point joins the first." },
 };
 
-const struct curve_type hermite_curve = {
+const struct curve_type curve_hermite = {
     .schema = { SCHEMA("hermite", struct hermite, hermite_params), .keyframed = true, .check = hermite_check,
                 .help = "A smooth curve through points." },
     .outline = hermite_outline,
@@ -177,7 +177,7 @@ static const struct param path_params[] = {
       .help = "The `d` attribute of an SVG path, of at most 10,000 commands. Each subpath is one tube." },
 };
 
-const struct curve_type path_curve = {
+const struct curve_type curve_path = {
     .schema = { SCHEMA("path", struct svg_path, path_params), .check = path_check,
                 .help = "SVG path data, upright in the xy plane: logos, signatures and lettering." },
     .outline = path_outline,

@@ -75,7 +75,7 @@ static void add_even_rings(struct sweep *sweep, float from, float to)
     for (int i = 1; i < sweep->segments; i++) {
         float distance = (double)sweep->strand->length * i / sweep->segments;
         if (distance > from && distance < to)
-            add_inner_wall_ring(sweep, strand_at(sweep->strand, distance));
+            add_inner_wall_ring(sweep, spine_at(sweep->strand, distance));
     }
 }
 
@@ -88,7 +88,7 @@ static void add_rings_by_effort(struct sweep *sweep, float from, float to, bool 
     for (int i = 1; i < strand->node_count && strand->nodes[i - 1].distance <= to; i++) {
         float effort = effort_before(&strand->nodes[i], sweep->style);
         for (; next < sweep->segments && next * share < spent + effort; next++) {
-            struct node at = node_between(&strand->nodes[i - 1], (next * share - spent) / effort);
+            struct node at = spine_between(&strand->nodes[i - 1], (next * share - spent) / effort);
             if (whole_loop || (at.distance > from && at.distance < to))
                 add_inner_wall_ring(sweep, at);
         }
@@ -98,12 +98,12 @@ static void add_rings_by_effort(struct sweep *sweep, float from, float to, bool 
 
 static void add_wall(struct sweep *sweep, float from, float to, bool whole_loop)
 {
-    add_ring(sweep, wall_ring(strand_at(sweep->strand, from), sweep->style->radius));
+    add_ring(sweep, wall_ring(spine_at(sweep->strand, from), sweep->style->radius));
     if (sweep->style->step > 0)
         add_even_rings(sweep, from, to);
     else
         add_rings_by_effort(sweep, from, to, whole_loop);
-    add_ring(sweep, wall_ring(strand_at(sweep->strand, to), sweep->style->radius));
+    add_ring(sweep, wall_ring(spine_at(sweep->strand, to), sweep->style->radius));
 }
 
 /* Where an end stands on the strand. */
@@ -118,7 +118,7 @@ static struct ring end_ring(const struct sweep *sweep, const struct end_point *p
     float radius = sweep->style->radius;
     bool beyond = point->inset < 0;
     struct node at =
-        strand_at(sweep->strand, tip.distance - (beyond ? 0 : tip.heading * point->inset * tip.unit));
+        spine_at(sweep->strand, tip.distance - (beyond ? 0 : tip.heading * point->inset * tip.unit));
     float along = at.distance;
     if (beyond) {
         at.position = vector_advance(at.position, at.tangent, -tip.heading * point->inset * radius);
@@ -158,7 +158,7 @@ static void add_open_tube(struct sweep *sweep, enum ends ends, float shown)
 {
     const struct tube_style *style = sweep->style;
     struct end_shape shape;
-    end_shape(ends, style->for_export, style->tolerance / style->radius, &shape);
+    ends_shape(ends, style->for_export, style->tolerance / style->radius, &shape);
     float deepest = fmaxf(shape.wall_inset, shape.point_count > 0 ? shape.points[0].inset : 0);
     float unit = deepest > 0 ? fminf(style->radius, MOST_END_SHARE * shown / deepest) : style->radius;
     struct tip first = { 0, -1, unit }, last = { shown, 1, unit };

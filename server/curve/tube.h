@@ -18,7 +18,7 @@ struct ring {
 struct tube_style {
     float radius;
     enum ends ends;
-    bool for_export;  /* plain seals and bores that go right through; see end_shape */
+    bool for_export;  /* plain seals and bores that go right through; see ends_shape */
     float tolerance;  /* how far the mesh may stray from the true surface */
     float most_step;  /* the longest segment that bends call for */
     float step;       /* 0 to place rings by the bends; otherwise they are evenly spaced, about this far */

@@ -47,11 +47,11 @@ static void lengths_match_the_original(void **state)
                             { 4.7016f, 5.9806f, -0.707f },
                             { 5.1038f, -3.2971f, 0.491f },
                             { -0.5598f, 3.6508f, -0.1184f } };
-    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { 2, 2 }, 2, 2 }).length,
+    assert_float_equal(traced(state, &curve_helix, &(struct helix){ { 1, 1 }, { 2, 2 }, 2, 2 }).length,
                        18.987, 1e-3);
-    assert_float_equal(traced(state, &bezier_curve, &(struct bezier){ { points, 4 } }).length, 9.621, 1e-3);
-    assert_float_equal(traced(state, &ellipse_curve, &(struct ellipse){ 1, 2, 360 }).length, 9.688, 1e-3);
-    assert_float_equal(traced(state, &sine_curve, &(struct sine){ 1, 1, 0, 2 * M_PI }).length, 7.640, 1e-3);
+    assert_float_equal(traced(state, &curve_bezier, &(struct bezier){ { points, 4 } }).length, 9.621, 1e-3);
+    assert_float_equal(traced(state, &curve_ellipse, &(struct ellipse){ 1, 2, 360 }).length, 9.688, 1e-3);
+    assert_float_equal(traced(state, &curve_sine, &(struct sine){ 1, 1, 0, 2 * M_PI }).length, 7.640, 1e-3);
 }
 
 /* A helix of even radius has constant speed, and its twist-free frame falls behind at the rate of its
@@ -60,10 +60,10 @@ static void a_helix_follows_its_formula(void **state)
 {
     const double turns = 50, height = 15, lead = height / (2 * M_PI * turns);
     struct spine spine =
-        traced(state, &helix_curve, &(struct helix){ { 1, 1 }, { NAN, NAN }, height, turns });
+        traced(state, &curve_helix, &(struct helix){ { 1, 1 }, { NAN, NAN }, height, turns });
     for (int i = 0; i <= 37; i++) {
         double t = i / 37.0, angle = 2 * M_PI * turns * t;
-        struct node node = strand_at(spine.strands, t * spine.length);
+        struct node node = spine_at(spine.strands, t * spine.length);
         assert_true(glms_vec3_distance(node.position, (vec3s){ { cos(angle), height * t, sin(angle) } }) <
                     2e-3f);
         float inwardness = glms_vec3_dot(node.normal, (vec3s){ { -cos(angle), 0, -sin(angle) } });
@@ -79,7 +79,7 @@ static void a_closed_knot_has_no_seam(void **state)
         points[i] = (struct xyz){ sin(a) + 2 * sin(2 * a), cos(a) - 2 * cos(2 * a), -sin(3 * a) };
     }
     struct hermite knot = { .points = { points, COUNT_OF(points) }, .closed = true };
-    const struct strand *strand = traced(state, &hermite_curve, &knot).strands;
+    const struct strand *strand = traced(state, &curve_hermite, &knot).strands;
     assert_true(strand->closed);
     assert_true(glms_vec3_eqv(strand->nodes[0].normal, strand->nodes[strand->node_count - 1].normal));
     assert_true(glms_vec3_eqv(strand->nodes[0].position, strand->nodes[strand->node_count - 1].position));
@@ -90,7 +90,7 @@ static void hermite_takes_given_tangents_and_means_the_rest(void **state)
     struct xyz points[] = { { 0, 0, 0 }, { 3, 0, 0 }, { 3, 6, 0 } };
     struct hermite_tangents tangents[] = { { { NAN, NAN, NAN }, { 0, 0, 2 } } };
     struct buffer *outline = buffer_new(*state);
-    hermite_curve.outline(&(struct hermite){ { points, 3 }, { tangents, 1 }, false }, outline);
+    curve_hermite.outline(&(struct hermite){ { points, 3 }, { tangents, 1 }, false }, outline);
     const struct cubic *cubics = (const struct cubic *)outline->data;
     assert_int_equal(outline->size, 2 * sizeof *cubics);
     assert_true(glms_vec3_eqv_eps(cubics[0].points[1], (vec3s){ { 0, 0, 2 } }));
@@ -102,25 +102,25 @@ static void hermite_takes_given_tangents_and_means_the_rest(void **state)
 static void awkward_curves_keep_sound_frames(void **state)
 {
     struct xyz repeated[] = { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 1 }, { 0, 0, 1 }, { 0, 0, 3 }, { 0, 0, 3 } };
-    assert_float_equal(traced(state, &hermite_curve, &(struct hermite){ .points = { repeated, 6 } }).length,
+    assert_float_equal(traced(state, &curve_hermite, &(struct hermite){ .points = { repeated, 6 } }).length,
                        3, 1e-5);
-    assert_float_equal(traced(state, &bezier_curve, &(struct bezier){ { repeated, 4 } }).length, 1, 1e-5);
-    assert_float_equal(traced(state, &helix_curve, &(struct helix){ { 0, 0 }, { 0, 0 }, 2, 4 }).length, 2,
+    assert_float_equal(traced(state, &curve_bezier, &(struct bezier){ { repeated, 4 } }).length, 1, 1e-5);
+    assert_float_equal(traced(state, &curve_helix, &(struct helix){ { 0, 0 }, { 0, 0 }, 2, 4 }).length, 2,
                        1e-5);
-    assert_float_equal(traced(state, &ellipse_curve, &(struct ellipse){ 0, 2, 360 }).length, 8, 1e-3);
-    assert_float_equal(traced(state, &path_curve, &(struct svg_path){ "M0 0h5h-3v4" }).length, 12, 1e-5);
-    assert_int_equal(traced(state, &path_curve, &(struct svg_path){ "M0 0C9 9 0 9 9 0" }).strand_count, 1);
+    assert_float_equal(traced(state, &curve_ellipse, &(struct ellipse){ 0, 2, 360 }).length, 8, 1e-3);
+    assert_float_equal(traced(state, &curve_path, &(struct svg_path){ "M0 0h5h-3v4" }).length, 12, 1e-5);
+    assert_int_equal(traced(state, &curve_path, &(struct svg_path){ "M0 0C9 9 0 9 9 0" }).strand_count, 1);
 }
 
 static void each_subpath_with_length_is_a_strand(void **state)
 {
-    struct spine spine = traced(state, &path_curve, &(struct svg_path){ "M0 0h3v4zM9 9zM5 5M7 7v2" });
+    struct spine spine = traced(state, &curve_path, &(struct svg_path){ "M0 0h3v4zM9 9zM5 5M7 7v2" });
     assert_int_equal(spine.strand_count, 2);
     assert_true(spine.strands[0].closed && !spine.strands[1].closed);
     assert_float_equal(spine.strands[1].start, 12, 1e-5);
-    assert_float_equal(strand_at(&spine.strands[1], 2).position.y, -9, 1e-5);
+    assert_float_equal(spine_at(&spine.strands[1], 2).position.y, -9, 1e-5);
     assert_true(
-        curve_measure(&(struct variant){ &path_curve.schema, &(struct svg_path){ "M9 9l0 0z" } }).length ==
+        curve_measure(&(struct variant){ &curve_path.schema, &(struct svg_path){ "M9 9l0 0z" } }).length ==
         0);
 }
 

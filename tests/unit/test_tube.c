@@ -61,7 +61,7 @@ static vec3s vector(const float *components)
 
 static void counts_are_the_originals(void **state)
 {
-    const struct strand *strand = strand_of(state, &helix_curve, &cone);
+    const struct strand *strand = strand_of(state, &curve_helix, &cone);
     struct model_mesh open = mesh_of(state, strand, style_of(ENDS_OPEN, 0.2f));
     assert_int_equal(open.vertex_count, 1632);
     assert_int_equal(open.index_count, 3 * 3040);
@@ -117,7 +117,7 @@ static double assert_solid(void **state, struct model_mesh mesh)
 
 static void every_sealed_end_is_watertight_and_faces_out(void **state)
 {
-    const struct strand *strand = strand_of(state, &helix_curve, &cone);
+    const struct strand *strand = strand_of(state, &curve_helix, &cone);
     double prism = 8 * sin(2 * M_PI / 16) * 0.1 * 0.1 * strand->length;
     assert_float_equal(assert_solid(state, mesh_of(state, strand, style_of(ENDS_FLAT, 0.1f))) / prism, 1,
                        0.005);
@@ -131,7 +131,7 @@ static void every_sealed_end_is_watertight_and_faces_out(void **state)
 
 static void a_closed_curve_needs_no_ends(void **state)
 {
-    const struct strand *ring = strand_of(state, &ellipse_curve, &(struct ellipse){ 1, 2, 360 });
+    const struct strand *ring = strand_of(state, &curve_ellipse, &(struct ellipse){ 1, 2, 360 });
     struct model_mesh mesh = mesh_of(state, ring, style_of(ENDS_FITTING, 0.1f));
     assert_int_equal(mesh.vertex_count, 98 * 17);
     assert_true(assert_solid(state, mesh) > 0);
@@ -139,7 +139,7 @@ static void a_closed_curve_needs_no_ends(void **state)
 
 static void even_rings_are_even_where_the_curve_is_not(void **state)
 {
-    const struct strand *strand = strand_of(state, &path_curve, &(struct svg_path){ "M0 0C0 0 0 0 8 3" });
+    const struct strand *strand = strand_of(state, &curve_path, &(struct svg_path){ "M0 0C0 0 0 0 8 3" });
     struct mesh_recipe recipe = recipe_of(state, strand, style_of(ENDS_OPEN, 0.25f), INFINITY);
     for (int i = 1; i < recipe.ring_count; i++) {
         float gap = glms_vec3_distance(recipe.rings[i - 1].at.position, recipe.rings[i].at.position);
@@ -150,7 +150,7 @@ static void even_rings_are_even_where_the_curve_is_not(void **state)
 
 static void growing_leaves_rings_in_place(void **state)
 {
-    const struct strand *strand = strand_of(state, &helix_curve, &cone);
+    const struct strand *strand = strand_of(state, &curve_helix, &cone);
     struct mesh_recipe whole = recipe_of(state, strand, style_of(ENDS_OPEN, 0), INFINITY);
     struct mesh_recipe part = recipe_of(state, strand, style_of(ENDS_OPEN, 0), 7.7f);
     assert_in_range(part.ring_count, 10, whole.ring_count - 10);
@@ -161,7 +161,7 @@ static void growing_leaves_rings_in_place(void **state)
 /* Otherwise a thin tube's long segments would cut the corner. */
 static void rings_stand_on_both_sides_of_a_corner(void **state)
 {
-    const struct strand *strand = strand_of(state, &path_curve, &(struct svg_path){ "M0 0H7.3V9" });
+    const struct strand *strand = strand_of(state, &curve_path, &(struct svg_path){ "M0 0H7.3V9" });
     struct mesh_recipe recipe = recipe_of(state, strand, style_of(ENDS_OPEN, 0), INFINITY);
     bool arriving = false, leaving = false;
     for (const struct ring *ring = recipe.rings; ring < recipe.rings + recipe.ring_count; ring++) {

@@ -153,12 +153,11 @@ static void paint_strand(struct painter *painter, const struct scene_hose *hose,
     mat4s to_view = glms_mat4_mul(view->from_world, hose->placement);
     for (int i = 0; i * step < growth.length; i++) {
         float length = fminf(step, growth.length - i * step), distance = i * step + length / 2;
-        struct sample sample = { .position =
-                                     glms_mat4_mulv3(to_view, strand_at(strand, distance).position, 1),
+        struct sample sample = { .position = glms_mat4_mulv3(to_view, spine_at(strand, distance).position, 1),
                                  .radius = growth.radius * view->scale,
                                  .length = length * view->scale };
         if (painter->glows)
-            sample.color = look_color_at(look, (strand->start + distance) / hose->spine.length);
+            sample.color = hose_look_color_at(look, (strand->start + distance) / hose->spine.length);
         add_sample(painter, &sample);
     }
     for (int i = 0; i < painter->lobe_count; i++)
@@ -193,10 +192,10 @@ static void paint_hose(struct backdrop_layer *layer, const struct scene *scene, 
         painter.lobes = wall_lobes;
     float cell = layer->cell * EYE_DISTANCE / (view->focal * view->scale);
     float step = fmaxf(fmaxf(0.7f * hose->thickest, cell), hose->longest / MOST_SAMPLES);
-    struct look look = look_of(scene, hose, progress);
+    struct look look = hose_look_of(scene, hose, progress);
     for (int i = 0; i < hose->spine.strand_count && painter.strength > 0; i++) {
         const struct strand *strand = &hose->spine.strands[i];
-        paint_strand(&painter, hose, strand, scene_growth(scene, hose, strand), &look, step);
+        paint_strand(&painter, hose, strand, hose_scene_growth(scene, hose, strand), &look, step);
     }
 }
 
@@ -250,7 +249,7 @@ static void resolve(struct backdrop_layer *layer)
     layer->used = (struct rect){ left, top, GREATER(right - left, 0), GREATER(bottom - top, 0) };
 }
 
-void backdrop_open(struct backdrop_layer *layer, const struct stage *stage)
+void hose_backdrop_open(struct backdrop_layer *layer, const struct stage *stage)
 {
     layer->cell = (float)GREATER(stage->width, stage->height) / CELLS;
     layer->image.width = CLAMP((int)lroundf(stage->width / layer->cell), 1, CELLS);
@@ -259,8 +258,8 @@ void backdrop_open(struct backdrop_layer *layer, const struct stage *stage)
     layer->planes = ARENA_ARRAY(stage->arena, float, PLANE_COUNT *PLANE_SIZE);
 }
 
-void backdrop_paint(struct backdrop_layer *layer, const struct scene *scene, const struct view *view,
-                    float progress)
+void hose_backdrop_paint(struct backdrop_layer *layer, const struct scene *scene, const struct view *view,
+                         float progress)
 {
     memset(layer->planes, 0, sizeof(float) * PLANE_COUNT * PLANE_SIZE);
     for (int i = 0; i < scene->hose_count; i++)

@@ -11,8 +11,8 @@ struct backdrop_layer {
     float *planes;
 };
 
-void backdrop_open(struct backdrop_layer *layer, const struct stage *stage);
+void hose_backdrop_open(struct backdrop_layer *layer, const struct stage *stage);
 
 /* The scene must be posed at this progress. */
-void backdrop_paint(struct backdrop_layer *layer, const struct scene *scene, const struct view *view,
-                    float progress);
+void hose_backdrop_paint(struct backdrop_layer *layer, const struct scene *scene, const struct view *view,
+                         float progress);

@@ -51,7 +51,7 @@ static void choose_angles(struct camera *camera, const struct scene *scene)
     }
 }
 
-struct view camera_view(const struct camera *camera, const struct scene *scene, float progress)
+struct view hose_camera_view(const struct camera *camera, const struct scene *scene, float progress)
 {
     const struct hose_camera *asked = &scene->params->camera;
     float yaw = isnan(asked->yaw) ? camera->yaw : asked->yaw;
@@ -72,7 +72,7 @@ struct view camera_view(const struct camera *camera, const struct scene *scene, 
     return view;
 }
 
-struct node view_node(const struct view *view, const mat4s *curve_to_view, struct node node)
+struct node hose_view_node(const struct view *view, const mat4s *curve_to_view, struct node node)
 {
     node.position = glms_mat4_mulv3(*curve_to_view, node.position, 1);
     node.tangent = glms_vec3_divs(glms_mat4_mulv3(*curve_to_view, node.tangent, 0), view->scale);
@@ -97,12 +97,12 @@ static void cover_sphere(struct extent *extent, vec3s centre, float radius)
 static void cover_hose(struct extent *extent, const struct scene_hose *hose, const struct view *view)
 {
     mat4s to_view = glms_mat4_mul(view->from_world, hose->placement);
-    float reach = hose->radius * end_reach(hose->params->ends) * view->scale;
+    float reach = hose->radius * ends_reach(hose->params->ends) * view->scale;
     for (int i = 0; i < spine_node_count(&hose->spine); i++)
         cover_sphere(extent, glms_mat4_mulv3(to_view, spine_nodes(&hose->spine)[i].position, 1), reach);
 }
 
-struct camera camera_frame(struct scene *scene, struct rect picture)
+struct camera hose_camera_frame(struct scene *scene, struct rect picture)
 {
     struct camera camera = {
         .centre = glms_vec3_center(scene->low, scene->high),
@@ -112,8 +112,8 @@ struct camera camera_frame(struct scene *scene, struct rect picture)
     struct extent extent = { { { INFINITY, INFINITY } }, { { -INFINITY, -INFINITY } } };
     float most_zoom = 0;
     for (int moment = 0; moment < scene->moment_count; moment++) {
-        scene_pose(scene, scene->moments[moment]);
-        struct view view = camera_view(&camera, scene, scene->moments[moment]);
+        hose_scene_pose(scene, scene->moments[moment]);
+        struct view view = hose_camera_view(&camera, scene, scene->moments[moment]);
         for (int i = 0; i < scene->hose_count; i++)
             cover_hose(&extent, &scene->hoses[i], &view);
         most_zoom = fmaxf(most_zoom, scene->params->camera.zoom);

@@ -33,10 +33,10 @@ struct view {
 };
 
 /* Frames the whole animation within `picture`. */
-struct camera camera_frame(struct scene *scene, struct rect picture);
+struct camera hose_camera_frame(struct scene *scene, struct rect picture);
 
 /* The scene must be posed at this progress. */
-struct view camera_view(const struct camera *camera, const struct scene *scene, float progress);
+struct view hose_camera_view(const struct camera *camera, const struct scene *scene, float progress);
 
 /* Pixels per view unit at a point. */
 static inline float view_magnification(const struct view *view, vec3s point)
@@ -57,4 +57,4 @@ static inline vec2s view_project(const struct view *view, vec3s point)
 }
 
 /* A node of a hose in view space. Its distance stays in the curve's units. */
-struct node view_node(const struct view *view, const mat4s *curve_to_view, struct node node);
+struct node hose_view_node(const struct view *view, const mat4s *curve_to_view, struct node node);

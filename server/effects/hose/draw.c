@@ -134,13 +134,13 @@ static int oversampling_for(const struct hose_state *state, const struct stage *
 bool hose_prepare(void *memory, const void *params, const struct stage *stage, struct error *error)
 {
     struct hose_state *state = memory;
-    scene_open(&state->scene, params, stage);
-    state->camera = camera_frame(&state->scene, stage->picture);
+    hose_scene_open(&state->scene, params, stage);
+    state->camera = hose_camera_frame(&state->scene, stage->picture);
     state->oversampling = oversampling_for(state, stage);
-    scene_set_detail(&state->scene, state->camera.pixel / state->oversampling, false);
-    state->occlusion = occlusion_new(stage->arena, &state->scene);
-    backdrop_open(&state->backdrop, stage);
-    skin_open(&state->skin, stage->arena);
+    hose_scene_set_detail(&state->scene, state->camera.pixel / state->oversampling, false);
+    state->occlusion = hose_occlusion_new(stage->arena, &state->scene);
+    hose_backdrop_open(&state->backdrop, stage);
+    hose_skin_open(&state->skin, stage->arena);
     state->tile = tile_for(state, stage);
     if (state->tile.pixels && !fill_tile(&state->tile, stage, error))
         return false;
@@ -198,7 +198,7 @@ static void use_finish(const struct hose_state *state, const struct stage *stage
                        const struct scene_hose *hose, enum finish finish, float progress)
 {
     const struct hose *params = hose->params;
-    struct look look = look_of(&state->scene, hose, progress);
+    struct look look = hose_look_of(&state->scene, hose, progress);
     const struct shading *shading = finish == FINISH_BODY ? &shadings[params->material] : &fitting_shading;
     gl_use_program(stage->gl, "hose/tube.vert",
                    look_is_textured(params, stage->source) ? shading->printed : shading->plain);
@@ -252,14 +252,14 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
 {
     (void)params;
     struct hose_state *state = memory;
-    scene_pose(&state->scene, progress);
-    struct view view = camera_view(&state->camera, &state->scene, progress);
-    occlusion_measure(state->occlusion, &state->scene, &view);
-    backdrop_paint(&state->backdrop, &state->scene, &view, progress);
+    hose_scene_pose(&state->scene, progress);
+    struct view view = hose_camera_view(&state->camera, &state->scene, progress);
+    hose_occlusion_measure(state->occlusion, &state->scene, &view);
+    hose_backdrop_paint(&state->backdrop, &state->scene, &view, progress);
     view.focal *= state->oversampling;
     view.origin = glms_vec2_scale(view.origin, state->oversampling);
     struct shot shot = { &state->scene, &view, state->occlusion, stage->source, progress };
-    skin_build(&state->skin, &shot);
+    hose_skin_build(&state->skin, &shot);
 
     gl_target_bind(&state->drawing);
     glClearColor(0, 0, 0, 0);

@@ -30,13 +30,13 @@ static void add_hose(struct arena *arena, struct model *model, const struct scen
 {
     struct buffer rings = { 0 };
     for (int i = 0; i < hose->spine.strand_count; i++)
-        scene_add_rings(scene, hose, &hose->spine.strands[i], &rings);
+        hose_scene_add_rings(scene, hose, &hose->spine.strands[i], &rings);
     struct mesh_recipe recipe = { .rings = (const struct ring *)rings.data,
                                   .ring_count = (int)(rings.size / sizeof(struct ring)),
                                   .sides = hose->sides,
                                   .girth = 2 * GLM_PIf * hose->radius,
                                   .placement = hose->placement };
-    struct look look = look_of(scene, hose, progress);
+    struct look look = hose_look_of(scene, hose, progress);
     struct model_material wall = materials[hose->params->material], metal = materials[MATERIAL_CHROME];
     wall.double_sided = hose->params->ends == ENDS_OPEN;
     add_mesh(arena, model, recipe, 1u << PART_WALL | 1u << PART_SEAL | 1u << PART_CUFF, wall, look.color);
@@ -50,9 +50,9 @@ const struct model *hose_model(const void *params, const struct stage *stage, fl
 {
     (void)error;
     struct scene *scene = ARENA_NEW(stage->arena, struct scene);
-    scene_open(scene, params, stage);
-    scene_set_detail(scene, scene_size(scene) / EXPORT_PIXELS, true);
-    scene_pose(scene, progress);
+    hose_scene_open(scene, params, stage);
+    hose_scene_set_detail(scene, scene_size(scene) / EXPORT_PIXELS, true);
+    hose_scene_pose(scene, progress);
     struct model *model = ARENA_NEW(stage->arena, struct model);
     model->meshes = ARENA_ARRAY(stage->arena, struct model_mesh, MESHES_PER_HOSE * scene->hose_count);
     for (int i = 0; i < scene->hose_count; i++)

@@ -63,14 +63,15 @@ static vec3s color_of(const struct sighting *sighting, const struct ring *ring, 
 {
     if (ring->part == PART_SLEEVE || ring->part == PART_STEEL)
         return ring->part == PART_SLEEVE ? sighting->look.sleeve_color : STEEL_COLOR;
-    return look_color_at(&sighting->look, (strand->start + ring->at.distance) / sighting->hose->spine.length);
+    return hose_look_color_at(&sighting->look,
+                              (strand->start + ring->at.distance) / sighting->hose->spine.length);
 }
 
 /* The back of the scene gets less light, which sets near and far coils apart. */
 static struct exposure exposure_at(const struct hoop *hoop, float turns)
 {
     const float back_dimming = 0.45f;
-    struct exposure exposure = girdle_at(&hoop->girdle, turns);
+    struct exposure exposure = hose_girdle_at(&hoop->girdle, turns);
     exposure.ambient *= 1 - back_dimming * GREATER(-hoop->at.position.z, 0);
     return exposure;
 }
@@ -80,10 +81,10 @@ static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int i
     const float bore_falloff = 1.3f, most_blur = 1;
     const struct ring *ring = hoop->ring;
     const struct strand *strand = &sighting->hose->spine.strands[sighting->strand_index];
-    occlusion_girdle(sighting->occlusion, sighting->hose_index, sighting->strand_index,
-                     ring->at.distance / strand->length, &hoop->girdle);
+    hose_occlusion_girdle(sighting->occlusion, sighting->hose_index, sighting->strand_index,
+                          ring->at.distance / strand->length, &hoop->girdle);
     if (ring->outward < 1)
-        girdle_even_out(&hoop->girdle, ring->outward < 0 ? 1 : ring->forward * ring->forward);
+        hose_girdle_even_out(&hoop->girdle, ring->outward < 0 ? 1 : ring->forward * ring->forward);
     vec3s color = glms_vec3_adds(glms_vec3_scale(color_of(sighting, ring, strand), UINT8_MAX), 0.5f);
     float radius = sighting->radius * pixels_per_unit;
     hoop->shared = (struct skin_vertex){
@@ -97,11 +98,11 @@ static void light_hoop(const struct sighting *sighting, struct hoop *hoop, int i
     };
 }
 
-void hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before)
+void hose_hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before)
 {
     const struct view *view = sighting->view;
     hoop->ring = &sighting->rings[ring_index];
-    hoop->at = view_node(view, &sighting->to_view, hoop->ring->at);
+    hoop->at = hose_view_node(view, &sighting->to_view, hoop->ring->at);
     hoop->to_eye = view_to_eye(hoop->at.position);
     hoop->sunk = hoop->ring->part == PART_WALL
                      ? DOME_SINKING * fabsf(hoop->ring->forward) * sighting->radius * view->scale
@@ -150,7 +151,7 @@ static vec2s pattern_on_seal(const struct sighting *sighting, const struct ring 
                       0.5f + reach * cosf(angle) * ring->forward * sighting->repeats } };
 }
 
-struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoop *hoop, int column)
+struct skin_vertex hose_hoop_vertex(const struct sighting *sighting, const struct hoop *hoop, int column)
 {
     struct skin_vertex vertex = hoop->shared;
     vec3s normal = glms_vec3_scale(hoop->radials[column], hoop->ring->outward);
@@ -174,7 +175,7 @@ static float repeats_per_unit(const struct sighting *sighting, const struct stra
                           : 1 / sighting->pattern_length;
 }
 
-struct sighting sighting_of(const struct shot *shot, int hose_index)
+struct sighting hose_sighting_of(const struct shot *shot, int hose_index)
 {
     const struct scene_hose *hose = &shot->scene->hoses[hose_index];
     struct sighting sighting = {
@@ -182,10 +183,10 @@ struct sighting sighting_of(const struct shot *shot, int hose_index)
         .occlusion = shot->occlusion,
         .hose = hose,
         .hose_index = hose_index,
-        .look = look_of(shot->scene, hose, shot->progress),
+        .look = hose_look_of(shot->scene, hose, shot->progress),
         .to_view = glms_mat4_mul(shot->view->from_world, hose->placement),
         .ribbed = hose->params->material == MATERIAL_RUBBER && !look_is_textured(hose->params, shot->texture),
-        .pattern_length = hose->thickest * look_pattern_length(hose->params, shot->texture),
+        .pattern_length = hose->thickest * hose_look_pattern_length(hose->params, shot->texture),
     };
     const struct curve_type *type = curve_type_of(&hose->params->curve);
     if (type->print_layout && look_is_textured(hose->params, shot->texture))
@@ -197,22 +198,22 @@ struct sighting sighting_of(const struct shot *shot, int hose_index)
     return sighting;
 }
 
-bool sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to)
+bool hose_sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to)
 {
     float length = sighting->hose->spine.strands[sighting->strand_index].length;
     return from->at.distance != to->at.distance &&
-           occlusion_pierces(sighting->occlusion, sighting->hose_index, sighting->strand_index,
-                             from->at.distance / length, to->at.distance / length);
+           hose_occlusion_pierces(sighting->occlusion, sighting->hose_index, sighting->strand_index,
+                                  from->at.distance / length, to->at.distance / length);
 }
 
-void sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
-                          struct buffer *rings)
+void hose_sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
+                               struct buffer *rings)
 {
     const struct strand *strand = &sighting->hose->spine.strands[index];
     rings->size = 0;
-    scene_add_rings(scene, sighting->hose, strand, rings);
+    hose_scene_add_rings(scene, sighting->hose, strand, rings);
     sighting->strand_index = index;
-    sighting->radius = scene_growth(scene, sighting->hose, strand).radius;
+    sighting->radius = hose_scene_growth(scene, sighting->hose, strand).radius;
     sighting->repeats = repeats_per_unit(sighting, strand);
     sighting->rings = (const struct ring *)rings->data;
     sighting->ring_count = (int)(rings->size / sizeof(struct ring));

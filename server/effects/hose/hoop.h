@@ -69,16 +69,16 @@ struct shot {
     float progress;
 };
 
-struct sighting sighting_of(const struct shot *shot, int hose_index);
+struct sighting hose_sighting_of(const struct shot *shot, int hose_index);
 
 /* Takes up a strand, whose rings replace the contents of `rings`. */
-void sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
-                          struct buffer *rings);
+void hose_sighting_take_strand(struct sighting *sighting, const struct scene *scene, int index,
+                               struct buffer *rings);
 
 /* Whether the strand in hand runs into an earlier tube between two of its rings. */
-bool sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to);
+bool hose_sighting_pierces(const struct sighting *sighting, const struct ring *from, const struct ring *to);
 
 /* `phase_before` is that of the hoop before, or 0. */
-void hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before);
+void hose_hoop_place(const struct sighting *sighting, struct hoop *hoop, int ring_index, float phase_before);
 
-struct skin_vertex hoop_vertex(const struct sighting *sighting, const struct hoop *hoop, int column);
+struct skin_vertex hose_hoop_vertex(const struct sighting *sighting, const struct hoop *hoop, int column);

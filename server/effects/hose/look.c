@@ -32,7 +32,7 @@ static vec3s contrasting(vec3s color, enum material material)
                            material == MATERIAL_CHROME ? 0.5f : 0.8f);
 }
 
-struct look look_of(const struct scene *scene, const struct scene_hose *hose, float progress)
+struct look hose_look_of(const struct scene *scene, const struct scene_hose *hose, float progress)
 {
     const struct hose *params = hose->params;
     bool flows = scene->params->motion == MOTION_FLOW, has_second = !isnan(params->second_color.r);
@@ -52,7 +52,7 @@ struct look look_of(const struct scene *scene, const struct scene_hose *hose, fl
     return look;
 }
 
-vec3s look_color_at(const struct look *look, float share)
+vec3s hose_look_color_at(const struct look *look, float share)
 {
     if (glms_vec3_eqv(look->color, look->second_color))
         return look->color;
@@ -62,7 +62,7 @@ vec3s look_color_at(const struct look *look, float share)
     return glms_vec3_scale(mixed, brightness / fmaxf(glms_vec3_max(mixed), FLT_MIN));
 }
 
-float look_pattern_length(const struct hose *hose, const struct image *texture)
+float hose_look_pattern_length(const struct hose *hose, const struct image *texture)
 {
     if (look_is_textured(hose, texture))
         return 2 * GLM_PIf / hose->texture_wraps * texture->width / texture->height;

@@ -13,13 +13,13 @@ struct look {
 
 #define STEEL_COLOR ((vec3s){ { 0.93f, 0.94f, 0.96f } })
 
-struct look look_of(const struct scene *scene, const struct scene_hose *hose, float progress);
+struct look hose_look_of(const struct scene *scene, const struct scene_hose *hose, float progress);
 
 /* The colour at a share of the hose's length, kept from dimming between two hues. */
-vec3s look_color_at(const struct look *look, float share);
+vec3s hose_look_color_at(const struct look *look, float share);
 
 /* The length of one repeat of the pattern, in tube radii. `texture` is the source, or NULL. */
-float look_pattern_length(const struct hose *hose, const struct image *texture);
+float hose_look_pattern_length(const struct hose *hose, const struct image *texture);
 
 static inline bool look_is_textured(const struct hose *hose, const struct image *texture)
 {

@@ -65,7 +65,7 @@ static void allot_stations(struct occlusion *occlusion, const struct scene *scen
     }
 }
 
-struct occlusion *occlusion_new(struct arena *arena, const struct scene *scene)
+struct occlusion *hose_occlusion_new(struct arena *arena, const struct scene *scene)
 {
     struct occlusion *occlusion = ARENA_NEW(arena, struct occlusion);
     allot_stations(occlusion, scene);
@@ -85,7 +85,7 @@ static void place_run(struct occlusion *occlusion, struct run run, const struct 
         float distance = step * i, spacing = step * view->scale;
         float covered = fminf(distance + step / 2, growth.length) - fmaxf(distance - step / 2, 0);
         struct station *station = &occlusion->stations[index];
-        *station = (struct station){ .at = view_node(view, to_view, strand_at(strand, distance)),
+        *station = (struct station){ .at = hose_view_node(view, to_view, spine_at(strand, distance)),
                                      .radius = radius,
                                      .width = fmaxf(1.3f * radius, 1.05f * spacing),
                                      .area = 2 * radius * fmaxf(covered, 0) * view->scale,
@@ -110,7 +110,7 @@ static void place_stations(struct occlusion *occlusion, const struct scene *scen
         for (int k = 0; k < hose->spine.strand_count && occlusion->first_run[i] >= 0; k++) {
             const struct strand *strand = &hose->spine.strands[k];
             place_run(occlusion, occlusion->runs[occlusion->first_run[i] + k], strand,
-                      scene_growth(scene, hose, strand), view, &to_view);
+                      hose_scene_growth(scene, hose, strand), view, &to_view);
         }
     }
 }
@@ -239,7 +239,7 @@ static void open_girdle(struct girdle *girdle)
         girdle->ambient[i] = girdle->key[i] = girdle->mirror[i] = 1;
 }
 
-void occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
+void hose_occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
 {
     place_stations(occlusion, scene, view);
     for (int i = 0; i < occlusion->station_count; i++) {
@@ -250,8 +250,8 @@ void occlusion_measure(struct occlusion *occlusion, const struct scene *scene, c
     }
 }
 
-void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
-                      struct girdle *girdle)
+void hose_occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
+                           struct girdle *girdle)
 {
     if (occlusion->first_run[hose] < 0) {
         open_girdle(girdle);
@@ -268,8 +268,8 @@ void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, f
     }
 }
 
-bool occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
-                       float to_share)
+bool hose_occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
+                            float to_share)
 {
     if (occlusion->first_run[hose] < 0)
         return false;
@@ -282,7 +282,7 @@ bool occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, 
     return false;
 }
 
-struct exposure girdle_at(const struct girdle *girdle, float turns)
+struct exposure hose_girdle_at(const struct girdle *girdle, float turns)
 {
     float place = (turns - floorf(turns)) * OCCLUSION_DIRECTIONS, share = place - floorf(place);
     int from = (int)place % OCCLUSION_DIRECTIONS, to = (from + 1) % OCCLUSION_DIRECTIONS;
@@ -300,7 +300,7 @@ static void even_out(float *values, float share)
         values[i] = glm_lerp(values[i], sum / OCCLUSION_DIRECTIONS, share);
 }
 
-void girdle_even_out(struct girdle *girdle, float share)
+void hose_girdle_even_out(struct girdle *girdle, float share)
 {
     even_out(girdle->ambient, share);
     even_out(girdle->key, share);

@@ -16,10 +16,10 @@ struct exposure {
 
 struct occlusion;
 
-struct occlusion *occlusion_new(struct arena *arena, const struct scene *scene);
+struct occlusion *hose_occlusion_new(struct arena *arena, const struct scene *scene);
 
 /* The scene must be posed. */
-void occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view);
+void hose_occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view);
 
 enum { OCCLUSION_DIRECTIONS = 24 };
 
@@ -28,15 +28,15 @@ struct girdle {
     float ambient[OCCLUSION_DIRECTIONS], key[OCCLUSION_DIRECTIONS], mirror[OCCLUSION_DIRECTIONS];
 };
 
-void occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
-                      struct girdle *girdle);
+void hose_occlusion_girdle(const struct occlusion *occlusion, int hose, int strand, float share_of_strand,
+                           struct girdle *girdle);
 
 /* Whether a stretch of a strand, between two shares of its length, runs into a tube that comes before it. */
-bool occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
-                       float to_share);
+bool hose_occlusion_pierces(const struct occlusion *occlusion, int hose, int strand, float from_share,
+                            float to_share);
 
 /* `turns` is the share of the way round, of any size or sign. */
-struct exposure girdle_at(const struct girdle *girdle, float turns);
+struct exposure hose_girdle_at(const struct girdle *girdle, float turns);
 
 /* Blends a girdle towards its mean, as where a surface closes in on the axis. */
-void girdle_even_out(struct girdle *girdle, float share);
+void hose_girdle_even_out(struct girdle *girdle, float share);

@@ -53,7 +53,7 @@ static mat4s placement_of(const struct hose *hose)
     return glms_rotate_z(placement, glm_rad(hose->rotation.z));
 }
 
-void scene_pose(struct scene *scene, float progress)
+void hose_scene_pose(struct scene *scene, float progress)
 {
     keyframes_seek(scene->keyframes, progress);
     for (struct scene_hose *hose = scene->hoses; hose < scene->hoses + scene->hose_count; hose++) {
@@ -169,7 +169,7 @@ static void conclude(struct scene *scene, struct scene_hose *hose, const struct 
     hose->natural_radius = natural_radius(history->radii, history->lengths, count, hose->longest);
     if (isnan(hose->params->radius))
         hose->thickest = hose->natural_radius;
-    float reach = hose->thickest * end_reach(hose->params->ends);
+    float reach = hose->thickest * ends_reach(hose->params->ends);
     scene->reach = fmaxf(scene->reach, reach);
     for (int i = 0; i < count; i++)
         scene->floor = fminf(scene->floor, history->lowest[i] - reach);
@@ -181,7 +181,7 @@ static void survey(struct scene *scene)
     struct history histories[MOST_HOSES] = { 0 };
     int count = scene->keyframes->tracks ? scene->moment_count : 1;
     for (int moment = 0; moment < count; moment++) {
-        scene_pose(scene, scene->moments[moment]);
+        hose_scene_pose(scene, scene->moments[moment]);
         for (int i = 0; i < scene->hose_count; i++) {
             struct scene_hose *hose = &scene->hoses[i];
             histories[i].radii[moment] = hose->spine.length > 0 ? fitting_radius(hose) : INFINITY;
@@ -204,7 +204,7 @@ static void note_translucent_colors(const struct hose_params *params, struct adj
             adjustments_add(adjustments, "effect.color=opaque (a tube cannot be translucent)");
 }
 
-void scene_open(struct scene *scene, const struct hose_params *params, const struct stage *stage)
+void hose_scene_open(struct scene *scene, const struct hose_params *params, const struct stage *stage)
 {
     *scene = (struct scene){ .params = params,
                              .keyframes = stage->keyframes,
@@ -256,7 +256,7 @@ static void set_style(struct scene_hose *hose, float pixel, bool for_export)
 static double count_vertices(struct scene_hose *hose)
 {
     struct end_shape end;
-    end_shape(hose->style.ends, hose->style.for_export, hose->style.tolerance / hose->thickest, &end);
+    ends_shape(hose->style.ends, hose->style.for_export, hose->style.tolerance / hose->thickest, &end);
     double rings = 0;
     for (int i = 0; i < hose->spine.strand_count; i++) {
         int segments = tube_segments(&hose->spine.strands[i], &hose->style);
@@ -275,7 +275,7 @@ static double try_detail(struct scene *scene, float pixel, bool for_export)
     double most = 0;
     int moment_count = scene->keyframes->tracks ? EVEN_MOMENTS : 1;
     for (int moment = 0; moment < moment_count; moment += DETAIL_MOMENT_STRIDE) {
-        scene_pose(scene, scene->moments[moment]);
+        hose_scene_pose(scene, scene->moments[moment]);
         double vertices = 0;
         for (int i = 0; i < scene->hose_count; i++)
             vertices += count_vertices(&scene->hoses[i]);
@@ -284,14 +284,14 @@ static double try_detail(struct scene *scene, float pixel, bool for_export)
     return most;
 }
 
-void scene_set_detail(struct scene *scene, float pixel, bool for_export)
+void hose_scene_set_detail(struct scene *scene, float pixel, bool for_export)
 {
     for (int i = 0; try_detail(scene, pixel, for_export) > MOST_VERTICES && i < MOST_COARSENINGS; i++)
         pixel *= 3;
 }
 
-struct growth scene_growth(const struct scene *scene, const struct scene_hose *hose,
-                           const struct strand *strand)
+struct growth hose_scene_growth(const struct scene *scene, const struct scene_hose *hose,
+                                const struct strand *strand)
 {
     float length = CLAMP(hose->grown - strand->start, 0, strand->length);
     if (scene->params->motion != MOTION_GROW)
@@ -311,10 +311,10 @@ static int segments_of(const struct scene_hose *hose, const struct strand *stran
     return CLAMP(wanted, hose->steady_segments, 4 * GREATER(hose->steady_segments, MOST_SIDES));
 }
 
-void scene_add_rings(const struct scene *scene, const struct scene_hose *hose, const struct strand *strand,
-                     struct buffer *rings)
+void hose_scene_add_rings(const struct scene *scene, const struct scene_hose *hose,
+                          const struct strand *strand, struct buffer *rings)
 {
-    struct growth growth = scene_growth(scene, hose, strand);
+    struct growth growth = hose_scene_growth(scene, hose, strand);
     struct tube_style style = hose->style;
     style.radius = growth.radius;
     if (growth.radius > 0)

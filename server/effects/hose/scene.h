@@ -41,14 +41,14 @@ struct scene {
     mat3s scatter;   /* the covariance of the curves' points, in an arbitrary unit */
 };
 
-/* Looks over the whole animation. Then call scene_set_detail. */
-void scene_open(struct scene *scene, const struct hose_params *params, const struct stage *stage);
+/* Looks over the whole animation. Then call hose_scene_set_detail. */
+void hose_scene_open(struct scene *scene, const struct hose_params *params, const struct stage *stage);
 
 /* Seeks the keyframes and brings every hose up to date. */
-void scene_pose(struct scene *scene, float progress);
+void hose_scene_pose(struct scene *scene, float progress);
 
 /* Settles rings and sides so that they stray by less than a pixel, of this size in world units. */
-void scene_set_detail(struct scene *scene, float pixel, bool for_export);
+void hose_scene_set_detail(struct scene *scene, float pixel, bool for_export);
 
 /* What there is of one strand at the moment. */
 struct growth {
@@ -56,12 +56,12 @@ struct growth {
     float radius; /* swells from nothing as the strand begins */
 };
 
-struct growth scene_growth(const struct scene *scene, const struct scene_hose *hose,
-                           const struct strand *strand);
+struct growth hose_scene_growth(const struct scene *scene, const struct scene_hose *hose,
+                                const struct strand *strand);
 
 /* Appends a strand's rings, in the curve's own axes. */
-void scene_add_rings(const struct scene *scene, const struct scene_hose *hose, const struct strand *strand,
-                     struct buffer *rings);
+void hose_scene_add_rings(const struct scene *scene, const struct scene_hose *hose,
+                          const struct strand *strand, struct buffer *rings);
 
 /* The diameter of a sphere that holds everything. */
 static inline float scene_size(const struct scene *scene)

@@ -80,7 +80,7 @@ static uint32_t add_vertex(struct skin *skin, const struct skin_vertex *vertex)
 static uint32_t vertex_of(const struct builder *builder, struct band *band, int column)
 {
     if (band->vertices[column] == UNMADE) {
-        struct skin_vertex vertex = hoop_vertex(&builder->sighting, &band->hoop, column);
+        struct skin_vertex vertex = hose_hoop_vertex(&builder->sighting, &band->hoop, column);
         band->vertices[column] = (int)add_vertex(builder->skin, &vertex);
     }
     return (uint32_t)band->vertices[column];
@@ -148,7 +148,7 @@ static void add_band(const struct builder *builder, struct band *from, struct ba
 {
     enum finish finish = finish_of(to->hoop.ring);
     int sides = builder->sighting.hose->sides;
-    bool welded = sighting_pierces(&builder->sighting, from->hoop.ring, to->hoop.ring);
+    bool welded = hose_sighting_pierces(&builder->sighting, from->hoop.ring, to->hoop.ring);
     for (int i = 0; i < sides; i++) {
         bool first = has_bit(to->facing.first, i), second = has_bit(to->facing.second, i);
         if (!first && !second)
@@ -179,7 +179,7 @@ static void place_band(const struct sighting *sighting, struct band *band, const
                        int index)
 {
     int sides = sighting->hose->sides;
-    hoop_place(sighting, &band->hoop, index, before ? before->hoop.phase : 0);
+    hose_hoop_place(sighting, &band->hoop, index, before ? before->hoop.phase : 0);
     band->facing = before ? find_facing(&before->hoop, &band->hoop, sides) : (struct facing){ 0 };
     band->creased = before && band->hoop.ring->joint == JOINT_CREASE ? before->facing.second : 0;
     for (int i = 0; i <= sides; i++)
@@ -227,7 +227,7 @@ static struct batch take_batch(struct buffer *quad_storage, struct buffer *indic
     return batch;
 }
 
-void skin_open(struct skin *skin, struct arena *arena)
+void hose_skin_open(struct skin *skin, struct arena *arena)
 {
     skin->vertices = buffer_new(arena);
     skin->indices = buffer_new(arena);
@@ -238,13 +238,13 @@ void skin_open(struct skin *skin, struct arena *arena)
             skin->scratch->quads[piece][finish] = buffer_new(arena);
 }
 
-void skin_build(struct skin *skin, const struct shot *shot)
+void hose_skin_build(struct skin *skin, const struct shot *shot)
 {
     skin->vertices->size = skin->indices->size = 0;
     for (int hose = 0; hose < shot->scene->hose_count; hose++) {
-        struct builder builder = { skin, sighting_of(shot, hose) };
+        struct builder builder = { skin, hose_sighting_of(shot, hose) };
         for (int strand = 0; strand < builder.sighting.hose->spine.strand_count; strand++) {
-            sighting_take_strand(&builder.sighting, shot->scene, strand, skin->scratch->rings);
+            hose_sighting_take_strand(&builder.sighting, shot->scene, strand, skin->scratch->rings);
             add_strand(&builder);
         }
         for (int piece = 0; piece < PIECE_COUNT; piece++)

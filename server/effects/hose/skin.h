@@ -25,6 +25,6 @@ struct skin {
     struct skin_scratch *scratch;
 };
 
-void skin_open(struct skin *skin, struct arena *arena);
+void hose_skin_open(struct skin *skin, struct arena *arena);
 
-void skin_build(struct skin *skin, const struct shot *shot);
+void hose_skin_build(struct skin *skin, const struct shot *shot);
