@@ -15,6 +15,7 @@ struct server {
     struct MHD_Daemon *daemon;
     struct clients *clients;
     struct results *results;
+    struct loans *loans;
     struct metrics *metrics;
     struct allowance allowance;
     atomic_bool ready, draining;
@@ -27,6 +28,7 @@ struct exchange {
     struct MHD_Connection *connection;
     struct claim *claim;
     double began;
+    double upload_cutoff; /* by clock_now; moves on as the body arrives */
     const char *id;
     const char *target; /* as sent, with the query */
     const char *method, *path;

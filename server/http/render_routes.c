@@ -1,6 +1,7 @@
 /* /v1/render and /v1/validate. */
 #include "base/clock.h"
 #include "fetch/gather.h"
+#include "http/loans.h"
 #include "http/metrics.h"
 #include "http/reply.h"
 #include "http/results.h"
@@ -21,16 +22,12 @@ static bool obtain(struct exchange *exchange, const struct digest *key, const st
                    enum priority priority, const struct patience *patience, struct result *result)
 {
     struct server *server = exchange->server;
-    if (!claim_grow(exchange->claim, order->request.size, &exchange->error) ||
-        !results_obtain(server->results, key, order, priority, patience, result, &exchange->error))
+    if (!results_obtain(server->results, key, order, priority, patience, result, &exchange->error))
         return false;
-    arena_defer(exchange->arena, blob_release, result->file);
+    loans_lend(server->loans, exchange->arena, result->file);
     exchange->cache = result->hit ? "hit" : "miss";
-    if (!result->hit) {
-        /* A slow reader keeps its result in memory. */
-        claim_charge(exchange->claim, blob_bytes(result->file).size);
+    if (!result->hit)
         metrics_count_render(server->metrics, &result->rendered);
-    }
     return true;
 }
 

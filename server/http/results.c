@@ -24,6 +24,7 @@ struct flight {
 
 struct results {
     struct pool *pool;
+    struct allowance *allowance;
     struct lru *cache; /* NULL when it is off */
     struct digest build;
     pthread_mutex_t lock; /* guards the flights */
@@ -46,10 +47,12 @@ static bool digest_program(struct digest *digest, struct error *error)
     return true;
 }
 
-struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size, struct error *error)
+struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size,
+                            struct allowance *allowance, struct error *error)
 {
     struct results *results = ARENA_NEW(arena, struct results);
     results->pool = pool;
+    results->allowance = allowance;
     results->cache = cache_size ? lru_new(arena, cache_size, sizeof(struct rendered)) : NULL;
     pthread_mutex_init(&results->lock, NULL);
     return digest_program(&results->build, error) ? results : NULL;
@@ -89,27 +92,39 @@ static bool flight_is_wanted(void *flight, double progress)
     return wanted;
 }
 
+static void fly(struct flight *flight, const struct order *order, enum priority priority)
+{
+    struct results *results = flight->results;
+    struct result *result = &flight->result;
+    struct arena *scratch = arena_new();
+    struct claim *copy = claim_new(scratch, results->allowance);
+    claim_charge(copy, order->request.size);
+    for (int i = 0; i < BINDING_MOST_PICTURES; i++)
+        claim_charge(copy, order->pictures[i].size);
+    struct patience shared = { flight->patience->deadline, flight_is_wanted, flight };
+    result->file = pool_render(results->pool, order, priority, &shared, &result->rendered, &flight->error);
+    arena_free(scratch);
+    if (result->file && results->cache)
+        lru_put(results->cache, &flight->key, result->file, &result->rendered);
+}
+
 /* Called with the lock held, which it lets go of while it works. So is `follow`. */
 static bool lead(struct flight *flight, const struct order *order, enum priority priority)
 {
     struct results *results = flight->results;
-    struct result *result = &flight->result;
     LIST_INSERT_HEAD(&results->flights, flight, link);
     pthread_mutex_unlock(&results->lock);
-    struct patience shared = { flight->patience->deadline, flight_is_wanted, flight };
-    result->file = pool_render(results->pool, order, priority, &shared, &result->rendered, &flight->error);
-    if (result->file && results->cache)
-        lru_put(results->cache, &flight->key, result->file, &result->rendered);
-
+    fly(flight, order, priority);
     pthread_mutex_lock(&results->lock);
     LIST_REMOVE(flight, link);
     flight->landed = true;
     pthread_cond_broadcast(&flight->on_change);
     while (flight->followers > 0)
         pthread_cond_wait(&flight->on_change, &results->lock);
-    return result->file;
+    return flight->result.file;
 }
 
+/* Returns whether that settles it. The leader's deadline does not, for a follower that still has time. */
 static bool follow(struct flight *flight, const struct patience *patience, struct result *result,
                    struct error *error)
 {
@@ -124,7 +139,7 @@ static bool follow(struct flight *flight, const struct patience *patience, struc
         *error = flight->error;
     if (--flight->followers == 0)
         pthread_cond_broadcast(&flight->on_change);
-    return result->file;
+    return result->file || error->code != ERROR_DEADLINE_PASSED || clock_now() >= patience->deadline;
 }
 
 bool results_obtain(struct results *results, const struct digest *key, const struct order *order,
@@ -134,10 +149,10 @@ bool results_obtain(struct results *results, const struct digest *key, const str
     pthread_mutex_lock(&results->lock);
     *result = (struct result){ .hit = true };
     result->file = results->cache ? lru_get(results->cache, key, &result->rendered) : NULL;
-    struct flight *under_way = result->file ? NULL : find_flight(results, key);
-    if (under_way) {
-        follow(under_way, patience, result, error);
-    } else if (!result->file) {
+    bool settled = result->file;
+    for (struct flight *under_way; !settled && (under_way = find_flight(results, key));)
+        settled = follow(under_way, patience, result, error);
+    if (!settled) {
         struct flight flight = { .results = results,
                                  .key = *key,
                                  .patience = patience,

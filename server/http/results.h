@@ -1,6 +1,7 @@
 /* The result cache. While it is on, identical requests in flight also render once. Thread-safe. */
 #pragma once
 
+#include "base/allowance.h"
 #include "base/lru.h"
 #include "pool/pool.h"
 
@@ -12,8 +13,9 @@ struct result {
     bool hit; /* this caller caused no render */
 };
 
-/* A `cache_size` of 0 turns the cache off. */
-struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size, struct error *error);
+/* A `cache_size` of 0 turns the cache off. The workers' copy of each order is charged to `allowance`. */
+struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size,
+                            struct allowance *allowance, struct error *error);
 
 /* Covers all that decides the bytes: the resolved request, the pictures' content, the build and the renderer.
  */

@@ -4,6 +4,7 @@
 #include "http/clients.h"
 #include "http/guard.h"
 #include "http/listener.h"
+#include "http/loans.h"
 #include "http/metrics.h"
 #include "http/reply.h"
 #include "http/results.h"
@@ -23,10 +24,13 @@ static const double KEEP_ALIVE = 75;
 /* Bytes. The first holds a request's line and headers. */
 enum { CONNECTION_MEMORY = 64 << 10, THREAD_STACK = 1 << 20 };
 
-static void allow_transfer(struct exchange *exchange, double from, size_t bytes)
+/* Time is not saved up, or a client could send all but its last byte at once and hold that memory for hours.
+ */
+static void allow_upload(struct exchange *exchange, double earned)
 {
-    clients_set_cutoff(exchange->connection,
-                       from + exchange->server->config.client_timeout + (double)bytes / SLOWEST_TRANSFER);
+    exchange->upload_cutoff =
+        fmin(exchange->upload_cutoff + earned, clock_now() + exchange->server->config.client_timeout);
+    clients_set_cutoff(exchange->connection, exchange->upload_cutoff);
 }
 
 static void *begin_exchange(void *server, const char *target, struct MHD_Connection *connection)
@@ -45,7 +49,7 @@ static void *begin_exchange(void *server, const char *target, struct MHD_Connect
         .expires_in = INFINITY,
     };
     self->exchanges++;
-    allow_transfer(exchange, exchange->began, 0);
+    allow_upload(exchange, INFINITY);
     return exchange;
 }
 
@@ -104,10 +108,23 @@ static void take_body(struct exchange *exchange, const char *data, size_t size)
         return;
     }
     buffer_append(exchange->body, data, size);
-    allow_transfer(exchange, exchange->began, exchange->body->size);
+    allow_upload(exchange, (double)size / SLOWEST_TRANSFER);
 }
 
-/* The query is left out: it may hold signatures, credentials and whole pictures. */
+/* Without the query, which may hold signatures and credentials, even if a mangled URL has it in its path. */
+static const char *logged_path(const struct exchange *exchange)
+{
+    return exchange->route ? routes_pattern(exchange)
+                           : arena_text(exchange->arena, exchange->path, strcspn(exchange->path, "?&="));
+}
+
+/* What a client got wrong is quoted back to it alone, since that can be any part of what it sent. */
+static const char *logged_detail(const struct exchange *exchange)
+{
+    bool quotes = exchange->status == MHD_HTTP_BAD_REQUEST || exchange->status == MHD_HTTP_NOT_FOUND;
+    return exchange->error.code && !quotes ? exchange->error.detail : "";
+}
+
 static void record(const struct exchange *exchange)
 {
     double seconds = clock_now() - exchange->began;
@@ -115,7 +132,7 @@ static void record(const struct exchange *exchange)
     const struct log_field fields[] = {
         { "id", exchange->id, 0 },
         { "method", exchange->method, 0 },
-        { "path", exchange->route ? routes_pattern(exchange) : exchange->path, 0 },
+        { "path", logged_path(exchange), 0 },
         { "status", NULL, exchange->status },
         { "ms", NULL, round(seconds * 1e4) / 10 },
         { "bytes", NULL, (double)exchange->reply_size },
@@ -123,7 +140,8 @@ static void record(const struct exchange *exchange)
         { "format", exchange->format ? exchange->format : "", 0 },
         { "cache", exchange->cache ? exchange->cache : "", 0 },
         { "code", error->code ? error_kind(error->code)->name : "", 0 },
-        { "detail", error->code ? error->detail : "", 0 },
+        { "pointer", error->code && error->code != ERROR_UNKNOWN_FIELD ? error->pointer : "", 0 },
+        { "detail", logged_detail(exchange), 0 },
     };
     log_event(error->code == ERROR_RENDER_FAILED ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, "request", fields,
               COUNT_OF(fields));
@@ -141,7 +159,8 @@ static enum MHD_Result send_reply(struct exchange *exchange)
     if (exchange->server->draining)
         reply_header(exchange, "Connection", "close");
     record(exchange);
-    allow_transfer(exchange, clock_now(), exchange->reply_size);
+    clients_set_cutoff(exchange->connection, clock_now() + exchange->server->config.client_timeout +
+                                                 (double)exchange->reply_size / SLOWEST_TRANSFER);
     /* A reader that stops altogether is not given the time that its whole reply would have earned. */
     MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)KEEP_ALIVE);
     return MHD_queue_response(exchange->connection, (unsigned)exchange->status, exchange->response);
@@ -220,7 +239,8 @@ struct server *server_start(struct arena *arena, const struct server_config *con
     server->clients = clients_new(arena, config->client_timeout);
     server->metrics = metrics_new(arena);
     server->allowance.most = config->max_held;
-    server->results = results_new(arena, services->pool, config->cache_size, error);
+    server->loans = loans_new(arena, &server->allowance);
+    server->results = results_new(arena, services->pool, config->cache_size, &server->allowance, error);
     int listener =
         server->results ? listener_open(arena, config->bind, config->port, &server->url, error) : -1;
     if (listener < 0)

@@ -9,6 +9,9 @@
 
 enum { MOST_QUERY_KEYS = 256, LONGEST_FORM_FIELD = 1 << 20 };
 
+/* About what a parsed value takes, with its key and what the binder keeps for it. */
+enum { BYTES_PER_VALUE = 160 };
+
 struct query_reader {
     cJSON *pairs;
     struct error *error;
@@ -91,6 +94,21 @@ static bool is_json(struct bytes body, const char *content_type)
     return json_looks_likely(body) || (content_type && strcasestr(content_type, "json"));
 }
 
+/* Two slips with `curl -d` that would otherwise be taken for a picture that cannot be read. */
+static bool check_for_slips(struct bytes body, struct error *error)
+{
+    enum { LONGEST_KEY = 64 };
+    char start[LONGEST_KEY + 1] = "";
+    memcpy(start, body.data, LESSER(body.size, (size_t)LONGEST_KEY));
+    if (text_starts_with(start, "'{") || text_starts_with(start, "\"{"))
+        return error_set(error, ERROR_MALFORMED_REQUEST,
+                         "The body is JSON inside quotes: a shell passed them on, or it was encoded twice.");
+    size_t key_length = strspn(start, "abcdefghijklmnopqrstuvwxyz_.");
+    return !key_length || start[key_length] != '=' ||
+           error_set(error, ERROR_MALFORMED_REQUEST,
+                     "The body holds key=value pairs. Put them in the URL's query, or send JSON.");
+}
+
 static bool read_body(struct exchange *exchange, struct submission *submission)
 {
     struct bytes body = buffer_bytes(exchange->body);
@@ -104,8 +122,13 @@ static bool read_body(struct exchange *exchange, struct submission *submission)
                          "The body has Content-Encoding %.20s. Send it uncompressed.", coding);
     if (multipart_is_type(content_type))
         return read_multipart(exchange, submission, content_type);
-    if (is_json(body, content_type))
-        return read_json(exchange, submission, body);
+    if (!check_for_slips(body, &exchange->error))
+        return false;
+    if (is_json(body, content_type)) {
+        bool ok = read_json(exchange, submission, body);
+        buffer_free(exchange->body); /* the tree has its own copy */
+        return ok;
+    }
     submission->parts[submission->part_count++] = (struct part){ "source", body, true };
     return true;
 }
@@ -162,6 +185,18 @@ static bool uses_every_part(const struct submission *submission, const struct bi
     return true;
 }
 
+/* A tree can take 40 times the size of its text, and is held while the request waits. */
+static bool hold_trees(struct exchange *exchange, const struct submission *submission,
+                       const struct binding *binding)
+{
+    if (!claim_grow(exchange->claim, 0, &exchange->error))
+        return false;
+    int values = json_count_values(submission->pairs) + json_count_values(submission->body) +
+                 json_count_values(binding->resolved);
+    claim_charge(exchange->claim, (size_t)values * BYTES_PER_VALUE);
+    return true;
+}
+
 struct binding *submission_bind(struct exchange *exchange, const struct submission *submission,
                                 const struct render_limits *limits)
 {
@@ -173,7 +208,7 @@ struct binding *submission_bind(struct exchange *exchange, const struct submissi
     exchange->effect = request->effect.schema->name;
     exchange->format = choice_valued(format_choices, (int)request->format)->name;
     bool ok = uses_every_part(submission, binding, &exchange->error) &&
-              request_admit(request, limits, &exchange->error);
+              request_admit(request, limits, &exchange->error) && hold_trees(exchange, submission, binding);
     return ok ? binding : NULL;
 }
 

@@ -14,7 +14,7 @@ struct submission {
 /* Ends with the exchange; NULL on failure. */
 struct submission *submission_read(struct exchange *exchange);
 
-/* Binds the request and refuses what is plainly over `limits`. */
+/* Binds the request and refuses what is plainly over `limits`, or has no room to wait in. */
 struct binding *submission_bind(struct exchange *exchange, const struct submission *submission,
                                 const struct render_limits *limits);
 

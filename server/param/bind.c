@@ -70,7 +70,8 @@ static bool check_keys(struct binder *binder, const struct schema *schema, const
         const cJSON *json = layers->json[i];
         if (!cJSON_IsObject(json) && !typed)
             return value_refuse(binder, pointer, json, "an object", NULL);
-        if (cJSON_IsObject(json) && !value_check_keys(binder, pointer, json, names))
+        if (cJSON_IsObject(json) &&
+            !value_check_keys(binder, pointer, json, names, typed ? schema->name : NULL))
             return false;
     }
     return true;

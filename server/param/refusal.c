@@ -58,26 +58,27 @@ const char *value_list_names(struct arena *arena, const char *const *names, stru
     return buffer_text(list);
 }
 
-static bool refuse_key(struct binder *binder, const char *parent, const char *key, const char *const *names)
+static bool refuse_key(struct binder *binder, const char *parent, const char *key, const char *const *names,
+                       const char *type)
 {
     struct arena *arena = binder->arena;
     const char *pointer = json_pointer(arena, parent, key);
     struct suggestion suggestion = { .typed = key };
     const char *list = value_list_names(arena, names, &suggestion);
-    return error_at(binder->error, ERROR_UNKNOWN_FIELD, pointer, "%s is not a field.%s",
-                    field_name(arena, pointer),
+    return error_at(binder->error, ERROR_UNKNOWN_FIELD, pointer, "%s is not a field%s.%s",
+                    field_name(arena, pointer), type ? arena_printf(arena, " of the type `%s`", type) : "",
                     suggestion.best ? hint(arena, suggestion.best) : arena_printf(arena, " Use %s.", list));
 }
 
 bool value_check_keys(struct binder *binder, const char *pointer, const cJSON *object,
-                      const char *const *names)
+                      const char *const *names, const char *type)
 {
     for (const cJSON *member = object->child; member; member = member->next) {
         const char *const *name = names;
         while (*name && strcmp(*name, member->string) != 0)
             name++;
         if (!*name)
-            return refuse_key(binder, pointer, member->string, names);
+            return refuse_key(binder, pointer, member->string, names, type);
         if (cJSON_GetObjectItemCaseSensitive(object, *name) != member) {
             const char *repeated = json_pointer(binder->arena, pointer, *name);
             return error_at(binder->error, ERROR_MALFORMED_REQUEST, repeated, "%s is given more than once.",

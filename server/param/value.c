@@ -257,7 +257,7 @@ static cJSON *bind_track(struct binder *binder, const struct slot *slot, const c
     struct track *track = ARENA_NEW(binder->arena, struct track);
     const cJSON *keys = cJSON_GetObjectItemCaseSensitive(json, "keys");
     const cJSON *easing = cJSON_GetObjectItemCaseSensitive(json, "easing");
-    if (!value_check_keys(binder, slot->pointer, json, names) || !bind_keys(binder, slot, keys, track))
+    if (!value_check_keys(binder, slot->pointer, json, names, NULL) || !bind_keys(binder, slot, keys, track))
         return NULL;
     struct slot easing_slot = { &easing_row, &track->easing,
                                 json_pointer(binder->arena, slot->pointer, "easing"), false };

@@ -35,9 +35,10 @@ const char *value_text(const cJSON *json);
 cJSON *value_refuse(struct binder *binder, const char *pointer, const cJSON *json, const char *expected,
                     const char *suggested);
 
-/* Fails unless every key of `object` is one of `names` (ending with NULL) and none is repeated. */
+/* Fails unless every key of `object` is one of `names` (ending with NULL) and none is repeated. `type` is
+ * NULL unless a variant chose those names. */
 bool value_check_keys(struct binder *binder, const char *pointer, const cJSON *object,
-                      const char *const *names);
+                      const char *const *names, const char *type);
 
 /* "a, b or c", from names that end with NULL. Each is also offered to `suggestion`. */
 const char *value_list_names(struct arena *arena, const char *const *names, struct suggestion *suggestion);
