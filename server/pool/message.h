@@ -6,6 +6,9 @@
 /* The worker's end of its socket. */
 enum { WORKER_SOCKET = 3 };
 
+/* The exit status of a worker that could not go on for lack of memory. */
+enum { WORKER_OUT_OF_MEMORY = 12 };
+
 enum step {
     STEP_NONE,
     STEP_START, /* the first command; brings the configuration */

@@ -95,7 +95,8 @@ static int waiting_after_one_more(const struct pool *pool)
 
 static bool enqueue(struct pool *pool, struct task *task)
 {
-    if (task->priority != PRIORITY_JOB && waiting_after_one_more(pool) > pool->config.queue)
+    int waiting = waiting_after_one_more(pool);
+    if (task->priority != PRIORITY_JOB && waiting > pool->config.queue)
         return error_set(task->error, ERROR_BUSY,
                          "%d renders are already waiting (FXD_QUEUE). Try again shortly.",
                          pool->config.queue);
@@ -103,8 +104,13 @@ static bool enqueue(struct pool *pool, struct task *task)
     while (*end)
         end = &(*end)->next;
     *end = task;
-    /* A job may be a still too; its worker says if it is not. */
-    task_begin_pass(pool, task, task->priority == PRIORITY_ANIMATION ? STEP_PLAN : STEP_STILL);
+    /*
+     * A job may be a still too; its worker says if it is not. An animation that has to wait is screened by
+     * the same step, which reads its pictures' headers, so that a bad one is refused now and not after the
+     * wait.
+     */
+    task_begin_pass(pool, task,
+                    task->priority == PRIORITY_ANIMATION && waiting <= 0 ? STEP_PLAN : STEP_STILL);
     schedule_all(pool);
     return true;
 }

@@ -107,9 +107,25 @@ static int forbid_system_calls(void)
     return status;
 }
 
+/* Our allocators abort when memory runs out, and some libraries go on to use the NULL. */
+static void explain_crash(int number)
+{
+    if (errno == ENOMEM)
+        _exit(WORKER_OUT_OF_MEMORY);
+    raise(number);
+}
+
+static bool limit_memory(size_t most)
+{
+    struct sigaction once = { .sa_handler = explain_crash, .sa_flags = SA_RESETHAND };
+    sigaction(SIGABRT, &once, NULL);
+    sigaction(SIGSEGV, &once, NULL);
+    return setrlimit(RLIMIT_DATA, &(struct rlimit){ most, most }) == 0;
+}
+
 bool sandbox_enter(size_t most_memory, struct error *error)
 {
-    if (!SANITIZED && setrlimit(RLIMIT_DATA, &(struct rlimit){ most_memory, most_memory }) != 0)
+    if (!SANITIZED && !limit_memory(most_memory))
         return error_set(error, ERROR_RENDER_FAILED, "FXD_WORKER_MEMORY cannot be applied: %m.");
     int status = forbid_system_calls();
     return status == 0 || error_set(error, ERROR_RENDER_FAILED,

@@ -10,6 +10,16 @@ static const double LONGEST_RUN_OF_STILLS = 0.05;
  * redraw. */
 enum { SHORTEST_SHARED_STRETCH = 3 };
 
+static bool is_screening(const struct task *task)
+{
+    return task->priority == PRIORITY_ANIMATION && task->step == STEP_STILL;
+}
+
+static enum priority step_priority(const struct task *task)
+{
+    return is_screening(task) ? PRIORITY_STILL : task->priority;
+}
+
 static bool works_on(const struct seat *seat, const struct task *task)
 {
     return seat->running.task == task || seat->paused.task == task;
@@ -64,7 +74,7 @@ static bool has_work_for(const struct pool *pool, const struct seat *seat, const
  */
 static int urgency(const struct pool *pool, const struct seat *seat, const struct task *task)
 {
-    return 4 * (int)task->priority + 2 * (hands_on(pool, task) > 0) + (seat->pass != task->pass);
+    return 4 * (int)step_priority(task) + 2 * (hands_on(pool, task) > 0) + (seat->pass != task->pass);
 }
 
 static struct task *most_urgent(const struct pool *pool, const struct seat *seat, enum priority highest,
@@ -72,7 +82,7 @@ static struct task *most_urgent(const struct pool *pool, const struct seat *seat
 {
     struct task *best = NULL;
     for (struct task *task = pool->tasks; task; task = task->next)
-        if (task->priority >= highest && task->priority <= lowest &&
+        if (step_priority(task) >= highest && step_priority(task) <= lowest &&
             (!best || urgency(pool, seat, task) < urgency(pool, seat, best)) &&
             has_work_for(pool, seat, task))
             best = task;
@@ -88,7 +98,7 @@ static void assign(struct pool *pool, struct seat *seat, struct task *task)
 {
     if (!task->started)
         task->rendered->seconds[PHASE_WAIT] = clock_now() - task->arrived;
-    task->started = true;
+    task->started = !is_screening(task);
     if (task->step == STEP_FRAME) {
         int frame = choose_frame(pool, seat, task);
         task->claimed[frame] = true;
@@ -98,7 +108,7 @@ static void assign(struct pool *pool, struct seat *seat, struct task *task)
     }
     if (task->step != STEP_STILL)
         seat->pass = task->pass;
-    if (task->priority != PRIORITY_STILL)
+    if (step_priority(task) != PRIORITY_STILL)
         seat->stills_since = 0;
     else if (seat->stills_since == 0)
         seat->stills_since = clock_now();

@@ -63,23 +63,35 @@ static void fail_start(struct pool *pool, const struct error *failure)
     pool->spawn_after = clock_now() + RESPAWN_DELAY;
 }
 
+/* `reason` is NULL unless the pool killed the worker. */
+static struct error explain_death(const struct pool *pool, const struct seat *dead, int status,
+                                  const char *reason)
+{
+    struct error failure;
+    const char *doing = dead->ready ? "" : " while starting";
+    if (WIFEXITED(status) && WEXITSTATUS(status) == WORKER_OUT_OF_MEMORY)
+        error_record(&failure, ERROR_OVER_LIMIT, "",
+                     "A worker ran out of memory%s; the limit is %zu bytes (FXD_WORKER_MEMORY).", doing,
+                     pool->config.worker_memory);
+    else
+        error_record(&failure, ERROR_RENDER_FAILED, "", "A worker died%s (%s).", doing,
+                     reason                ? reason
+                     : WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                                           : "it exited");
+    return failure;
+}
+
 /* The running task takes the blame. One that was only paused on this worker starts its pass again. */
 static void bury(struct pool *pool, struct seat *seat, const char *reason)
 {
     struct seat dead = *seat;
-    int status = reap(seat);
-    if (!reason)
-        reason = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited";
-    log_printf(LOG_LEVEL_WARNING, "Worker %d is being replaced: %s", dead.pid, reason);
+    struct error failure = explain_death(pool, &dead, reap(seat), reason);
+    log_printf(LOG_LEVEL_WARNING, "Worker %d is being replaced. %s", dead.pid, failure.detail);
     pool->status.crashes++;
-
-    struct error failure;
-    error_record(&failure, ERROR_RENDER_FAILED, "", "A worker died while %s (%s).",
-                 dead.ready ? "rendering this" : "starting", reason);
     if (!dead.ready)
         fail_start(pool, &failure);
     if (dead.running.task) {
-        dead.running.task->rendered->crashed = true;
+        dead.running.task->rendered->crashed = failure.code == ERROR_RENDER_FAILED;
         task_finish(pool, dead.running.task, &failure);
     }
     if (dead.paused.task)

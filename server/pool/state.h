@@ -11,7 +11,7 @@ struct task {
     struct task *next; /* in order of arrival */
     enum priority priority;
     double arrived, deadline;
-    bool started, finished;
+    bool started, finished; /* a screening does not start it */
     pthread_cond_t on_finish;
 
     enum step step; /* still, plan, frame or join */

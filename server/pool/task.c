@@ -105,6 +105,7 @@ void task_take_report(struct pool *pool, struct errand errand, const struct repo
         break;
     case OUTCOME_NOT_STILL:
         task->priority = GREATER(task->priority, PRIORITY_ANIMATION);
+        task->started = false; /* it is back in the queue, and counts towards its length */
         task_begin_pass(pool, task, STEP_PLAN);
         break;
     default:

@@ -6,6 +6,7 @@
 #include "pool/sandbox.h"
 #include "render/warm.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ enum { MOST_GROWTH = 192 << 20 };
 struct worker {
     struct render_host host; /* first, so that it leads back here */
     size_t starting_size;
+    bool grown; /* when it last had nothing in hand */
     /* The animation in hand. */
     uint64_t pass;
     struct arena *arena;
@@ -34,18 +36,20 @@ static size_t private_size(void)
 
 static bool has_grown(const struct worker *worker)
 {
-    if (SANITIZED || worker->render || private_size() < worker->starting_size + MOST_GROWTH)
+    if (SANITIZED || private_size() < worker->starting_size + MOST_GROWTH)
         return false;
     malloc_trim(0);
     return private_size() >= worker->starting_size + MOST_GROWTH;
 }
 
+/* Under steady load, the moment between two animations is the only one at which growth can be measured. */
 static void drop_render(struct worker *worker)
 {
     arena_free(worker->arena);
     worker->arena = NULL;
     worker->render = NULL;
     worker->pass = 0;
+    worker->grown = has_grown(worker);
 }
 
 static struct render *open_order(struct worker *worker, struct arena *arena, int order_file,
@@ -91,6 +95,8 @@ static enum outcome render_still(struct worker *worker, const struct files *file
         render_collect_times(render, report->seconds);
     }
     arena_free(arena);
+    if (!worker->render)
+        worker->grown = has_grown(worker);
     return outcome;
 }
 
@@ -158,10 +164,11 @@ static enum step obey_next(struct worker *worker)
     bool (*outer_pause)(struct render_host *, double) = host->pause;
     host->pause = command.step == STEP_PLAN || command.step == STEP_JOIN ? pause_step : NULL;
     struct report report = { 0 };
+    errno = 0; /* after a crash, the sandbox reads it for the cause */
     report.outcome = carry_out(worker, &command, &files, &report, &made);
     host->pause = outer_pause;
 
-    report.grown = has_grown(worker);
+    report.grown = worker->grown;
     bool sent = message_send(WORKER_SOCKET, &report, sizeof report, made);
     files_close(&files);
     files_close(&made);
