@@ -116,3 +116,12 @@ def test_metrics_count_and_pass_promtool(fxd):
         assert after[series] == before.get(series, 0) + 1
     check = subprocess.run(["promtool", "check", "metrics"], input=fxd.get("/metrics").content, capture_output=True)
     assert check.returncode == 0, check.stderr
+
+
+def test_mistakes_do_not_bring_secrets_into_the_log(closed):
+    replies = [closed.post("/v1/render", data=body, headers=BEARER) for body in (
+        '{"source": https://me:swordfish@a/}', '{"source": "me:swordfish@a/b.png"}', '{"swordfish": 1}',
+        '{"effect": "hose", "width": "swordfish"}')]
+    replies.append(closed.get("/v1/render%3Fwidth=5&signature=swordfish", headers=BEARER))
+    assert all("swordfish" in reply.text for reply in replies) and "swordfish" not in closed.log_text()
+    assert [line.get("pointer") for line in closed.log()[-5:]] == [None, "/source", None, "/width", None]

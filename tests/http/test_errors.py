@@ -156,3 +156,28 @@ def test_ambiguous_framing(fxd, headers):
         client.sendall(b"POST /v1/render HTTP/1.1\r\nHost: x\r\n" + headers + b"\r\n\r\n{}")
         head, _, body = client.makefile("rb").read().partition(b"\r\n\r\n")
     assert head.startswith(b"HTTP/1.1 400") and json.loads(body)["code"] == "malformed_request"
+
+
+@pytest.mark.parametrize("body, cause", [
+    (b"effect=hose&width=64", "query"),
+    (b"'{effect:hose}'", "inside quotes"),
+    (json.dumps(json.dumps({"effect": "hose"})).encode(), "inside quotes"),
+])
+def test_slips_with_curl_are_not_taken_for_pictures(fxd, body, cause):
+    assert cause in problem(fxd.post("/v1/render", data=body), 400, "malformed_request")["detail"]
+
+
+def test_a_field_of_another_type_names_the_type_in_force(fxd):
+    reply = fxd.get("/v1/render?source=sample:logo&effect.mask=claw")
+    assert "of the type `none`" in problem(reply, 400, "unknown_field")["detail"]
+
+
+def test_a_name_in_another_encoding_is_not_echoed_as_json(fxd):
+    reply = fxd.post("/v1/validate", data='{"source": "file:café.png"}'.encode("latin-1"))
+    assert "UTF-8" in problem(reply, 400, "invalid_value")["detail"]
+    assert fxd.post("/v1/validate?source=file:café.png").json()["source"] == "file:café.png"
+
+
+def test_form_fields_share_one_limit_on_values(fxd):
+    fields = {f"field{n}": (None, json.dumps([0] * 20000)) for n in range(3)}
+    assert "50000 values" in problem(fxd.post("/v1/render", files=fields), 400, "malformed_request")["detail"]

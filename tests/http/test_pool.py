@@ -1,16 +1,18 @@
 """Workers: sharing a render, overload, deadlines, crashes, the sandbox and shutdown."""
 
+import base64
 import concurrent.futures
 import json
 import os
 import pathlib
 import resource
 import signal
+import socket
 import time
 
 import pytest
 
-from support.server import SANITIZED, Server, children_of, problem, run_fxd, wait_until
+from support.server import ROOT, SANITIZED, Server, children_of, problem, run_fxd, wait_until
 
 STILL = {"source": "sample:sprite", "effect": "tear", "width": 61}
 SHORT = STILL | {"format": "apng", "duration": 0.4}
@@ -60,6 +62,16 @@ def idle(pair):
     return pair
 
 
+@pytest.fixture
+def occupied(idle):
+    """Each worker has an endless video of its own, and the queue is empty."""
+    video = ENDLESS | {"format": "webm", "width": 700}
+    with begin(idle, video), begin(idle, video | {"seed": 1}):
+        wait_until(lambda: all(map(children_of, idle.workers())), "ffmpeg to start on both workers")
+        yield idle
+    wait_until(lambda: not any(map(children_of, idle.workers())), "ffmpeg to end")
+
+
 def test_health_is_503_until_the_workers_are_warm(tmp_path):
     server = Server(tmp_path).start(wait_for="listening")
     try:
@@ -89,13 +101,9 @@ def test_one_animation_uses_every_worker_and_stills_go_in_between(idle):
         assert idle.metrics()["fxd_workers_busy"] > 0
 
 
-def test_stills_go_in_between_the_frames_of_a_video(idle):
-    video = ENDLESS | {"format": "webm", "width": 700}
-    with begin(idle, video), begin(idle, video | {"seed": 1}):
-        wait_until(lambda: all(map(children_of, idle.workers())), "ffmpeg to start on both workers")
-        idle.render(STILL)
-        assert idle.metrics()["fxd_workers_busy"] == 2
-    wait_until(lambda: not any(map(children_of, idle.workers())), "ffmpeg to end")
+def test_stills_go_in_between_the_frames_of_a_video(occupied):
+    occupied.render(STILL)
+    assert occupied.metrics()["fxd_workers_busy"] == 2
 
 
 def test_hanging_up_cancels_the_render(idle):
@@ -106,17 +114,25 @@ def test_hanging_up_cancels_the_render(idle):
     assert idle.metrics()["fxd_workers_busy"] == 0
 
 
-def test_a_full_queue_is_429_and_health_still_answers(idle):
-    clients = []
-    for seed in range(4):
-        clients.append(begin(idle, ENDLESS | {"seed": seed}))
-        wait_for_metric(idle, "fxd_workers_busy", 2)
-    wait_for_metric(idle, "fxd_queue_length", 2)
-    reply = idle.submit(SHORT)
-    assert "FXD_QUEUE" in problem(reply, 429, "busy")["detail"] and reply.headers["Retry-After"]
-    assert idle.get("/health").ok
-    for client in clients:
-        client.close()
+def test_a_full_queue_is_429_and_health_still_answers(occupied):
+    with begin(occupied, SHORT), begin(occupied, SHORT):
+        wait_for_metric(occupied, "fxd_queue_length", 2)
+        reply = occupied.submit(SHORT)
+        assert "FXD_QUEUE" in problem(reply, 429, "busy")["detail"] and reply.headers["Retry-After"]
+        assert occupied.get("/health").ok
+
+
+def test_a_bad_picture_is_refused_without_waiting_for_animations(occupied):
+    reply = occupied.post("/v1/render?effect=tear&format=gif", data=b"no picture")
+    problem(reply, 422, "unsupported_picture")
+
+
+def test_a_still_that_turns_out_to_move_counts_towards_the_queue(occupied):
+    moving = run_fxd("render", "effect=hose", "width=9", "duration=0.1", "format=apng", "-o", "-").stdout
+    with begin(occupied, {"source": "data:;base64," + base64.b64encode(moving).decode(), "format": "gif"}):
+        # Stills go in order, so once this one is done a worker has looked at the other.
+        occupied.render(STILL)
+        wait_for_metric(occupied, "fxd_queue_length", 1)
 
 
 def test_a_dead_worker_fails_its_render_and_is_replaced(idle):
@@ -212,3 +228,58 @@ def test_slow_drips_are_cut_off(start_fxd):
                 client.sendall(b"a")
                 time.sleep(0.05)
     server.render(STILL)
+
+
+def test_a_fast_start_does_not_buy_a_stalled_upload_time(start_fxd):
+    server = start_fxd(client_timeout=0.5)
+    with server.connect() as client:
+        client.sendall(b"POST /v1/render HTTP/1.1\r\nHost: x\r\nContent-Length: 9000001\r\n\r\n" + bytes(9000000))
+        assert client.recv(1) == b""
+    wait_for_metric(server, "fxd_held_bytes", 0)
+
+
+def test_unread_results_are_held_once_each_even_from_the_cache(start_fxd):
+    server = start_fxd()
+    request = {"source": "sample:poster", "effect": "tear", "format": "zip", "width": 700}
+    size = len(server.render(request).content)
+    assert size > 2 * int(pathlib.Path("/proc/sys/net/ipv4/tcp_wmem").read_text().split()[2])
+    with begin(server, request) as first, begin(server, request) as second:
+        assert first.recv(12, socket.MSG_WAITALL) == second.recv(12, socket.MSG_WAITALL) == b"HTTP/1.1 200"
+        wait_until(lambda: size <= server.metrics()["fxd_held_bytes"] < 2 * size)
+    wait_for_metric(server, "fxd_held_bytes", 0)
+
+
+def test_waiting_requests_are_charged_for_their_trees_and_the_workers_copy(start_fxd):
+    server = start_fxd(max_body="1MB", max_held="1MB")
+    (worker,) = server.workers()
+    os.kill(worker, signal.SIGSTOP)
+    swinging = {"keys": [[n / 63, [n % 2, 1, 0]] for n in range(64)]}
+    wide = {"effect": {"type": "hose", "curve": {"type": "hermite", "points": [[0, 0], *[swinging] * 12]}}}
+    with begin(server, wide):
+        wait_until(lambda: server.metrics()["fxd_held_bytes"] > 10 ** 6)
+        assert "FXD_MAX_HELD" in problem(server.get("/v1/render?effect=hose"), 429, "busy")["detail"]
+    wait_for_metric(server, "fxd_held_bytes", 0)
+    with begin(server, {"source": "sample:poster"}):
+        wait_until(lambda: server.metrics()["fxd_held_bytes"] > (ROOT / "api/samples/poster.jpg").stat().st_size)
+    os.kill(worker, signal.SIGCONT)
+
+
+@pytest.mark.skipif(SANITIZED, reason="memory limits do not apply under AddressSanitizer")
+def test_running_out_of_memory_names_the_setting(start_fxd):
+    server = start_fxd(worker_memory="256MiB")
+    for effect in "none", "tear", "disintegrate", "hose":
+        reply = server.submit({"source": "sample:poster", "effect": effect, "width": 4096, "height": 4096})
+        assert "FXD_WORKER_MEMORY" in problem(reply, 422, "over_limit")["detail"]
+    server.render(STILL)
+
+
+def test_a_follower_keeps_its_own_deadline(start_fxd):
+    server = start_fxd(timeout=3)
+    (worker,) = server.workers()
+    os.kill(worker, signal.SIGSTOP)
+    leader = begin(server, STILL)
+    time.sleep(1.5)
+    began = time.monotonic()
+    status, _ = finish(begin(server, STILL))
+    assert status == 200 or time.monotonic() - began >= 3
+    assert finish(leader)[0] == 503
