@@ -53,7 +53,8 @@ def test_a_signature_opens_its_own_url_only(closed):
                    signed("/metrics?v=1"), TARGET + "&signature="):
         problem(closed.get(forged), 403, "bad_signature")
     problem(closed.post(signed(TARGET), json={"effect": "tear"}), 403, "bad_signature")
-    assert closed.get(signed(TARGET), data=b'{"effect": "tear"}').content == closed.get(signed(TARGET)).content
+    with_body = closed.get(signed(TARGET), data=b'{"effect": "tear"}')
+    assert with_body.content == closed.get(signed(TARGET)).content
 
 
 def test_expiry(closed):
@@ -65,7 +66,8 @@ def test_expiry(closed):
 
 def test_fxd_sign(closed):
     keys = f"{NEW_KEY},{OLD_KEY}"
-    assert run_fxd("sign", closed.url + TARGET, signing_keys=keys).stdout.decode() == closed.url + signed(TARGET) + "\n"
+    printed = run_fxd("sign", closed.url + TARGET, signing_keys=keys).stdout.decode()
+    assert printed == closed.url + signed(TARGET) + "\n"
     target = run_fxd("sign", "effect=hose", "width=33", "background=#fff", "--expires-in", 60,
                      'effect.curve={"type": "sine"}', signing_keys=keys).stdout.decode().strip()
     assert "&expires=" in target and closed.get(target).ok
@@ -75,7 +77,8 @@ def test_fxd_sign(closed):
 def test_cors_for_listed_origins(closed):
     asking = {"Origin": FRIEND, "Access-Control-Request-Method": "POST", "Sec-Fetch-Site": "cross-site"}
     preflight = closed.call("OPTIONS", "/v1/render", headers=asking)
-    assert preflight.status_code == 204 and "Authorization" in preflight.headers["Access-Control-Allow-Headers"]
+    assert preflight.status_code == 204
+    assert "Authorization" in preflight.headers["Access-Control-Allow-Headers"]
     for reply in preflight, closed.post(TARGET, headers=asking | BEARER), closed.post(TARGET, headers=asking):
         assert (reply.headers["Access-Control-Allow-Origin"], reply.headers["Vary"]) == (FRIEND, "Origin")
     stranger = asking | {"Origin": FRIEND + ".evil.example"} | BEARER
@@ -99,7 +102,8 @@ def test_the_log_has_one_line_a_request_and_no_secrets(closed):
     odd = closed.get('/a"%0a{"level":"error"}%1b%ff\\', headers={"X-Request-ID": 'no "spaces"'})
 
     by_id = {line.get("id"): line for line in closed.log()}
-    assert by_id["trace-1"].items() >= {"method": "GET", "path": "/v1/render", "status": 200, "effect": "none"}.items()
+    expected = {"method": "GET", "path": "/v1/render", "status": 200, "effect": "none"}
+    assert by_id["trace-1"].items() >= expected.items()
     assert by_id[odd.headers["X-Request-ID"]]["path"] == '/a"?{"level":"error"}??\\'
     assert len(closed.log()) == closed.log_text().count("\n")
     for secret in TOKEN, NEW_KEY, OLD_KEY, "hunter2", url.rsplit("=", 1)[1]:
@@ -111,10 +115,12 @@ def test_metrics_count_and_pass_promtool(fxd):
     fxd.get(TARGET)
     fxd.get(TARGET + "&widht=1")
     after = fxd.metrics()
-    for series in ('fxd_requests_total{route="/v1/render",status="200"}', 'fxd_errors_total{code="unknown_field"}',
+    for series in ('fxd_requests_total{route="/v1/render",status="200"}',
+                   'fxd_errors_total{code="unknown_field"}',
                    'fxd_stage_duration_seconds_count{stage="encode"}', "fxd_cache_misses_total"):
         assert after[series] == before.get(series, 0) + 1
-    check = subprocess.run(["promtool", "check", "metrics"], input=fxd.get("/metrics").content, capture_output=True)
+    check = subprocess.run(["promtool", "check", "metrics"], input=fxd.get("/metrics").content,
+                           capture_output=True)
     assert check.returncode == 0, check.stderr
 
 

@@ -19,7 +19,8 @@ def cached(tmp_path_factory):
 def test_the_key_is_the_resolved_request_and_the_pictures_content(cached):
     picture, other = pixels.encode(pixels.card(40, 30)), pixels.encode(pixels.card(40, 30)[::-1])
     first = cached.render({"effect": "tear", "background": "red"}, source=picture)
-    same = cached.render({"background": "#F00F", "effect": {"type": "tear"}, "seed": 0, "source": "part:p"}, p=picture)
+    same = cached.render({"background": "#F00F", "effect": {"type": "tear"}, "seed": 0, "source": "part:p"},
+                         p=picture)
     assert (first.headers["X-Cache"], same.headers["X-Cache"]) == ("miss", "hit")
     assert (first.content, first.headers["ETag"]) == (same.content, same.headers["ETag"])
     for changed in (cached.render({"effect": "tear", "background": "red"}, source=other),
@@ -28,7 +29,8 @@ def test_the_key_is_the_resolved_request_and_the_pictures_content(cached):
 
 
 def test_a_hit_keeps_its_headers(cached):
-    request = {"source": "sample:sprite", "effect": "tear", "format": "gif", "fps": 60, "duration": 0.1, "width": 33}
+    request = {"source": "sample:sprite", "effect": "tear", "format": "gif", "fps": 60, "duration": 0.1,
+               "width": 33}
     miss, hit = cached.render(request).headers, cached.render(request).headers
     for name in "X-Fxd-Adjusted", "X-Result-Frames", "X-Result-Width", "Content-Type", "Cache-Control":
         assert miss[name] == hit[name]
@@ -72,7 +74,8 @@ def test_head_keeps_the_connection_usable(fxd):
         client.sendall(f"HEAD {URL} HTTP/1.1\r\nHost: x\r\n\r\n"
                        f"GET {URL} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n".encode())
         head, second_head, body = client.makefile("rb").read().split(b"\r\n\r\n", 2)
-    assert b"Content-Length: %d" % len(whole) in head and second_head.startswith(b"HTTP/1.1 200") and body == whole
+    assert b"Content-Length: %d" % len(whole) in head
+    assert second_head.startswith(b"HTTP/1.1 200") and body == whole
 
 
 @pytest.mark.parametrize("header, part", [
@@ -89,7 +92,8 @@ def test_range(fxd, header, part):
 
 def test_ranges_that_do_not_apply(fxd):
     whole = fxd.get(URL).content
-    for headers in {"Range": "bytes=9-3"}, {"Range": "bytes=0-1,5-6"}, {"Range": "bytes=0-1", "If-Range": '"old"'}:
+    for headers in ({"Range": "bytes=9-3"}, {"Range": "bytes=0-1,5-6"},
+                    {"Range": "bytes=0-1", "If-Range": '"old"'}):
         assert fxd.get(URL, headers=headers).content == whole
     beyond = fxd.get(URL, headers={"Range": f"bytes={len(whole)}-"})
     problem(beyond, 416, "range_not_satisfiable")

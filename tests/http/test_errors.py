@@ -58,7 +58,8 @@ def test_unknown_key(fxd, fields, pointer, hint):
     ({"effect": {"type": 7}}, "/effect/type", ["is 7", "disintegrate"]),
     ({"effect": {"type": "tear", "mask": "clw"}}, "/effect/mask", ["Did you mean `claw`"]),
     ({"effect": {"type": "tear", "radius": {"keys": [[0, 0.1]]}}}, "/effect/radius", ["a number"]),
-    ({"effect": {"type": "hose", "radius": {"keys": [[1, 0.1], [0, 0.2]]}}}, "/effect/radius/keys/1", ["before"]),
+    ({"effect": {"type": "hose", "radius": {"keys": [[1, 0.1], [0, 0.2]]}}}, "/effect/radius/keys/1",
+     ["before"]),
     ({"effect": {"type": "hose", "radius": {"keys": [[0, -1]]}}}, "/effect/radius/keys/0/1", ["is -1"]),
     ({"background": "ligthblue"}, "/background", ["Did you mean `lightblue`"]),
     ({"source": None}, "/source", ["missing"]),
@@ -109,14 +110,16 @@ def test_a_bad_picture_is_traced_to_its_field(fxd):
 
 
 def test_no_upload_is_silently_ignored(fxd):
-    assert "`mask`" in problem(fxd.submit({"effect": "tear"}, source=PNG, mask=PNG), 400, "unknown_field")["detail"]
+    reply = fxd.submit({"effect": "tear"}, source=PNG, mask=PNG)
+    assert "`mask`" in problem(reply, 400, "unknown_field")["detail"]
     problem(fxd.post("/v1/render?source=sample:logo", data=PNG), 400, "malformed_request")
 
 
 @pytest.mark.parametrize("content_type, body, cause", [
     ("multipart/form-data", b"--x--", "boundary"),
     ("multipart/form-data; boundary=y", b"--x--", "does not hold"),
-    ("multipart/form-data; boundary=x", b'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\n1', "ends before"),
+    ("multipart/form-data; boundary=x", b'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\n1',
+     "ends before"),
     ("multipart/form-data; boundary=x", b"--x\r\n\r\n1\r\n--x--", "name"),
 ], ids=["no boundary", "other boundary", "cut off", "no name"])
 def test_broken_multipart(fxd, content_type, body, cause):
@@ -137,7 +140,8 @@ def declared_png(width, height):
     ({}, declared_png(20000, 20000), "FXD_MAX_SOURCE_PIXELS"),
 ], ids=["side", "derived side", "frames", "pixels", "source pixels"])
 def test_limits_name_their_setting(fxd, fields, source, setting):
-    assert setting in problem(fxd.submit({"effect": "tear"} | fields, source=source), 422, "over_limit")["detail"]
+    reply = fxd.submit({"effect": "tear"} | fields, source=source)
+    assert setting in problem(reply, 422, "over_limit")["detail"]
 
 
 def test_unknown_route_and_method(fxd):

@@ -17,7 +17,8 @@ from support.server import ROOT, SANITIZED, Server, children_of, problem, run_fx
 STILL = {"source": "sample:sprite", "effect": "tear", "width": 61}
 SHORT = STILL | {"format": "apng", "duration": 0.4}
 # Far longer than any test waits for it.
-ENDLESS = {"source": "sample:poster", "effect": "disintegrate", "format": "gif", "width": 1400, "duration": 48}
+ENDLESS = {"source": "sample:poster", "effect": "disintegrate", "format": "gif", "width": 1400,
+           "duration": 48}
 ROOMY = {"max_render_pixels": 10 ** 10, "max_result": "1GiB", "cache_size": 0}
 
 
@@ -89,7 +90,8 @@ def test_health_is_503_until_the_workers_are_warm(tmp_path):
 
 
 def test_missing_gl_names_the_package(tmp_path):
-    result = run_fxd("serve", port=0, device="cpu", env={"LIBGL_DRIVERS_PATH": "/nonexistent", "HOME": str(tmp_path)})
+    no_drivers = {"LIBGL_DRIVERS_PATH": "/nonexistent", "HOME": str(tmp_path)}
+    result = run_fxd("serve", port=0, device="cpu", env=no_drivers)
     assert result.returncode == 1 and b"libgl1-mesa-dri" in result.stderr
 
 
@@ -179,7 +181,8 @@ def test_workers_are_confined_and_die_with_the_front(start_fxd):
     assert SANITIZED or resource.prlimit(worker, resource.RLIMIT_DATA) == (2 ** 30, 2 ** 30)
 
     with concurrent.futures.ThreadPoolExecutor() as clients:
-        clients.submit(server.submit, ENDLESS | {"format": "mp4"}, headers={"Authorization": "Bearer a-secret"})
+        clients.submit(server.submit, ENDLESS | {"format": "mp4"},
+                       headers={"Authorization": "Bearer a-secret"})
         (ffmpeg,) = wait_until(lambda: children_of(worker), "ffmpeg to start")
         server.kill()
         wait_until(lambda: is_gone(worker) and is_gone(ffmpeg), "the worker and ffmpeg to die")
@@ -205,7 +208,8 @@ def test_bodies_results_and_held_bytes_are_bounded(start_fxd):
     server = start_fxd(max_body="100KB", max_held="150KB", max_result=20000)
     large = b"x" * 3000000
     for body in large, iter([large[:60000]] * 3):
-        assert "FXD_MAX_BODY" in problem(server.post("/v1/render", data=body), 413, "body_too_large")["detail"]
+        reply = server.post("/v1/render", data=body)
+        assert "FXD_MAX_BODY" in problem(reply, 413, "body_too_large")["detail"]
     for fields in {"format": "png"}, {"format": "apng"}:
         reply = server.submit({"source": "sample:poster", "effect": "tear"} | fields)
         assert "FXD_MAX_RESULT" in problem(reply, 422, "over_limit")["detail"]
@@ -233,7 +237,8 @@ def test_slow_drips_are_cut_off(start_fxd):
 def test_a_fast_start_does_not_buy_a_stalled_upload_time(start_fxd):
     server = start_fxd(client_timeout=0.5)
     with server.connect() as client:
-        client.sendall(b"POST /v1/render HTTP/1.1\r\nHost: x\r\nContent-Length: 9000001\r\n\r\n" + bytes(9000000))
+        client.sendall(b"POST /v1/render HTTP/1.1\r\nHost: x\r\nContent-Length: 9000001\r\n\r\n")
+        client.sendall(bytes(9000000))
         assert client.recv(1) == b""
     wait_for_metric(server, "fxd_held_bytes", 0)
 
@@ -260,7 +265,8 @@ def test_waiting_requests_are_charged_for_their_trees_and_the_workers_copy(start
         assert "FXD_MAX_HELD" in problem(server.get("/v1/render?effect=hose"), 429, "busy")["detail"]
     wait_for_metric(server, "fxd_held_bytes", 0)
     with begin(server, {"source": "sample:poster"}):
-        wait_until(lambda: server.metrics()["fxd_held_bytes"] > (ROOT / "api/samples/poster.jpg").stat().st_size)
+        size = (ROOT / "api/samples/poster.jpg").stat().st_size
+        wait_until(lambda: server.metrics()["fxd_held_bytes"] > size)
     os.kill(worker, signal.SIGCONT)
 
 
