@@ -49,13 +49,15 @@ def three_js(folder):
 def compare(client, photographs, results):
     def row(name, request, source, peer, theirs, floor):
         ours = client.time(ANIMATION | {"format": "apng"} | request, source, repeats=5)
-        (results / f"{request['effect']}-scene.fxd.apng").write_bytes(ours.result.content)
+        (results / (re.sub(r"\W+", "-", name).strip("-") + ".fxd.apng")).write_bytes(ours.result.content)
         return [name, peer, report.ms(ours.wall), report.ms(theirs), report.times(theirs / ours.wall),
                 f"{floor}x", report.verdict(theirs / ours.wall >= floor)]
 
     picture = photographs.png()
+    undertale = {"effect": "disintegrate", "effect.preset": "undertale"}
+    by_godot = picture, "Godot 3, a particle per pixel", godot(picture, results / "godot"), 20
     report.table(["as APNG", "peer, making PNG frames", "fxd", "peer", "speed", "floor", "met"], [
-        row("`undertale`", {"effect": "disintegrate", "effect.preset": "undertale"}, picture,
-            "Godot 3, a particle per pixel", godot(picture, results / "godot"), 20),
+        row("`undertale`", undertale, *by_godot),
+        row("`undertale`, a particle per pixel", undertale | {"effect.grain": 0}, *by_godot),
         row("a turning hose", {"effect": "hose", "effect.motion": "turn", "playback": "cycle"}, None,
             "three.js in a warm Chromium", three_js(results / "three"), 6)])
