@@ -10,12 +10,14 @@
 #include "encode/dither.h"
 
 #include "encode/palette_space.h"
+#include "encode/screen.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STRIP = 64,     /* pixels mapped at a time, and the side of the tiles of thresholds */
+    STRIP = 64, /* pixels mapped at a time, and the side of the tiles of thresholds */
+    SCREEN_BITS = 3,
     SLOT_BITS = 17, /* of the cache */
     PROBES = 4096,  /* pixels that dither_is_at_a_loss looks at */
     MOST_STRANGE_PROBES = 4,
@@ -25,7 +27,6 @@ enum {
 enum {
     OUTLINE_CONTRAST = 208, /* across a pixel; dithering fades out over the OUTLINE_FADE before it */
     OUTLINE_FADE = 128,
-    DUST_ROUGHNESS = 12, /* the least sum of second differences */
     /* The most at which a pixel stands among gaps, which hide its exact colour. */
     DUST_SPECK_ALPHA = 224,
     VEIL_SPECK_ALPHA = 172,
@@ -63,34 +64,20 @@ struct dither {
     struct recipe cache[1 << SLOT_BITS];
 };
 
-/* Bayer's 8 x 8 matrix. Its short period suits LZW and deflate. */
-static int regular_threshold(int x, int y)
-{
-    int order = 0;
-    for (int bit = 0; bit < 3; bit++)
-        order = order << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
-    return order * 4 + 2;
-}
-
 /* Roberts's R2 lattice, in 256ths: even, but with no rows or columns to catch the eye. */
 static int irregular_threshold(int x, int y)
 {
     return (x % STRIP * 193 + y * 146) % 256;
 }
 
-static uint8_t narrowed(int threshold, int swing)
-{
-    return (uint8_t)(128 + (threshold - 128) * swing / 256);
-}
-
 /* Opaque dots sparser than one in four look like dirt rather than shade, so the first quarter come together.
  */
 static uint8_t veil_threshold(int x, int y, int alpha_levels)
 {
-    int threshold = regular_threshold(x, y);
+    int threshold = screen_threshold(x, y, SCREEN_BITS);
     if (alpha_levels > 2)
-        return narrowed(threshold, DUST_SWING);
-    return threshold < 256 / 4 ? FAINTEST_VEIL : narrowed(threshold, VEIL_SWING);
+        return screen_narrowed(threshold, DUST_SWING);
+    return threshold < 256 / 4 ? FAINTEST_VEIL : screen_narrowed(threshold, VEIL_SWING);
 }
 
 /* Well beyond the worst that the samples met. A palette that holds all of them exactly tolerates next to
@@ -111,9 +98,9 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     dither->alpha_steps = palette->alpha_levels - 1;
     for (int y = 0; y < STRIP; y++) {
         for (int x = 0; x < 2 * STRIP; x++) {
-            dither->for_color.at[y][x] = (uint8_t)regular_threshold(x, y);
+            dither->for_color.at[y][x] = (uint8_t)screen_threshold(x, y, SCREEN_BITS);
             dither->for_veils.at[y][x] = veil_threshold(x, y, palette->alpha_levels);
-            dither->for_dust.at[y][x] = narrowed(irregular_threshold(x, y), DUST_SWING);
+            dither->for_dust.at[y][x] = screen_narrowed(irregular_threshold(x, y), DUST_SWING);
         }
     }
     return dither;
@@ -210,7 +197,7 @@ static inline void dither_one_bit_alpha(const struct dither *dither, struct stri
         int above = alpha_of(strip->above[i]), below = alpha_of(strip->below[i]);
         int contrast = GREATER(abs(left - right), abs(above - below));
         int softness = CLAMP(OUTLINE_CONTRAST - contrast, 0, OUTLINE_FADE);
-        bool is_dust = abs(2 * alpha - left - right) + abs(2 * alpha - above - below) >= DUST_ROUGHNESS;
+        bool is_dust = screen_is_dust(alpha, left, right, above, below);
         bool is_shadow = (strip->row[i + 1] & 0xC0C0C0) == 0;
         int if_veil = GREATER(for_veils[i], is_shadow * FAINTEST_SHADOW), if_dust = for_dust[i];
         int threshold = is_dust ? if_dust : if_veil;

@@ -33,6 +33,7 @@ struct fidelity {
     int quality;      /* 1 to 100, for lossy formats */
     int colors;       /* palette entries; 0 for the format's best, which for PNG and APNG is no palette */
     int alpha_levels; /* 0 for all that the format has */
+    int color_step;   /* red, green and blue are rounded to multiples of it; 0 or 1 keeps them */
 };
 
 struct clip {

@@ -2,6 +2,7 @@
 
 #include "encode/changes.h"
 #include "encode/pixel.h"
+#include "encode/rounding.h"
 
 /* Unchanged pixels are dropped this many at a time. Singly they would be noise, which costs more. */
 enum { RUN = 4 };
@@ -9,7 +10,8 @@ enum { RUN = 4 };
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error)
 {
     const struct clip *clip = &encoding->clip;
-    *patch = (struct patch){ .alpha_levels = clip->opaque ? 0 : clip->fidelity.alpha_levels };
+    *patch = (struct patch){ .alpha_levels = clip->opaque ? 0 : clip->fidelity.alpha_levels,
+                             .color_step = clip->fidelity.color_step };
     return image_new(encoding->arena, clip->width, clip->height, &patch->image, error);
 }
 
@@ -43,18 +45,6 @@ void patch_widen(struct patch *patch, int margin, int step)
                                  LESSER(bottom, patch->frame->height) - top };
 }
 
-VECTORISED static void round_alpha(uint8_t *pixels, size_t count, int levels)
-{
-    enum { ONE = 1 << 16 };
-    uint32_t steps = levels - 1, step_size = PIXEL_OPAQUE * ONE / steps;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t pixel = pixel_load(pixels, i);
-        uint32_t step = (pixel_alpha(pixel) * steps + PIXEL_OPAQUE / 2) / PIXEL_OPAQUE;
-        uint32_t alpha = (step * step_size + ONE / 2) / ONE;
-        pixel_store(pixels, i, step ? (pixel & 0xffffff) | alpha << 24 : 0);
-    }
-}
-
 void patch_cut(struct patch *patch)
 {
     struct rect rect = patch->rect;
@@ -64,8 +54,10 @@ void patch_cut(struct patch *patch)
     for (int y = 0; y < rect.height; y++)
         memcpy(image_at(&patch->image, 0, y), image_at(patch->frame, rect.x, rect.y + y),
                (size_t)rect.width * 4);
+    if (patch->color_step > 1)
+        rounding_of_color(patch->frame, rect, patch->color_step, &patch->image);
     if (patch->alpha_levels > 1)
-        round_alpha(patch->image.pixels, image_size(&patch->image) / 4, patch->alpha_levels);
+        rounding_of_alpha(patch->frame, rect, patch->alpha_levels, &patch->image);
 }
 
 VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *after, int count)

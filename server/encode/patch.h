@@ -5,11 +5,11 @@
 
 struct patch {
     struct rect rect;   /* its place in the frame; empty when the frame repeats the one before */
-    struct image image; /* of that size, with the clip's alpha levels */
+    struct image image; /* of that size, with the clip's levels of colour and alpha */
     bool blends;        /* to be drawn over the frame before, rather than to replace it */
     /* Whole frames, borrowed from the encoding; `before` is NULL when the patch stands alone. */
     const struct image *frame, *before;
-    int alpha_levels;
+    int alpha_levels, color_step;
 };
 
 /* Starts the piece of a frame that was encoded from a patch. */

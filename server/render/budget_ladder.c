@@ -15,7 +15,7 @@ enum {
 
 /* Bytes grow a little slower than area, because a smaller picture has more detail to a pixel. */
 static const double BYTES_PER_SIDE_POWER = 1.8;
-static const double BYTES_PER_ALPHA_LEVEL_POWER = 0.55;
+static const double BYTES_PER_ALPHA_LEVEL_POWER = 0.55, BYTES_PER_COLOR_STEP_POWER = -0.27;
 
 /* Frames. Keeps rounding errors from tipping a whole number over. */
 static const double FRAME_SLACK = 1e-6;
@@ -25,104 +25,106 @@ struct rung {
     double quality; /* USUAL_QUALITY keeps the request's; lower ones scale down with a low request */
     double colors;  /* 0 for no palette */
     double alpha_levels;
-    double cost; /* bytes for a frame of the same size, as a share of the first rung's */
+    double cost; /* bytes for a frame of the same size, as a share of the first rung's; without color_step */
     double fps;  /* the most */
     double side; /* as a share; ignored when the size is fixed */
+    double color_step;
 };
 
 /* Each table ends with a cost of 0. Rungs are in the order that hurts the look least. */
 /* clang-format off */
 static const struct rung gif_rungs[] = {
-    /* quality colors alpha cost  fps      side */
-    { 80,      ALL,   ALL,  1,    ANY_FPS, 1 },
-    { 80,      160,   ALL,  0.89, 25,      1 },
-    { 80,      128,   ALL,  0.84, 17,      1 },
-    { 80,      96,    ALL,  0.77, 12.5,    0.85 },
-    { 70,      64,    ALL,  0.68, 10,      0.6 },
-    { 70,      48,    ALL,  0.62, 8,       0.4 },
-    { 70,      32,    ALL,  0.54, 6,       0.25 },
-    { 60,      16,    ALL,  0.41, 5,       0.12 },
-    { 40,      8,     ALL,  0.3,  2,       0.01 },
+    /* quality colors alpha cost  fps      side  color_step */
+    { 80,      ALL,   ALL,  1,    ANY_FPS, 1,    1 },
+    { 80,      160,   ALL,  0.89, 25,      1,    1 },
+    { 80,      128,   ALL,  0.84, 17,      1,    1 },
+    { 80,      96,    ALL,  0.77, 12.5,    0.85, 1 },
+    { 70,      64,    ALL,  0.68, 10,      0.6,  1 },
+    { 70,      48,    ALL,  0.62, 8,       0.4,  1 },
+    { 70,      32,    ALL,  0.54, 6,       0.25, 1 },
+    { 60,      16,    ALL,  0.41, 5,       0.12, 1 },
+    { 40,      8,     ALL,  0.3,  2,       0.01, 1 },
     { .cost = 0 },
 };
 
-/* A palette saves three quarters at a stroke, so a small excess is met without one. */
+/* A palette saves three quarters at a stroke, so a smaller excess is met by rounding colours. */
 static const struct rung png_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 80,      0,     ALL,  1,    17,      1 },
-    { 80,      ALL,   48,   0.3,  25,      1 },
-    { 80,      160,   48,   0.26, 20,      1 },
-    { 70,      112,   32,   0.23, 15,      0.85 },
-    { 60,      80,    24,   0.2,  12.5,    0.65 },
-    { 60,      64,    16,   0.185, 10,     0.42 },
-    { 60,      48,    12,   0.17, 7,       0.25 },
-    { 50,      24,    6,    0.13, 5,       0.12 },
-    { 40,      8,     2,    0.07, 2,       0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 80,      0,     ALL,  1,    25,      1,    3 },
+    { 80,      0,     ALL,  1,    20,      1,    7 },
+    { 80,      ALL,   48,   0.3,  25,      1,    1 },
+    { 80,      160,   48,   0.26, 20,      1,    1 },
+    { 70,      112,   32,   0.23, 15,      0.85, 1 },
+    { 60,      80,    24,   0.2,  12.5,    0.65, 1 },
+    { 60,      64,    16,   0.185, 10,     0.42, 1 },
+    { 60,      48,    12,   0.17, 7,       0.25, 1 },
+    { 50,      24,    6,    0.13, 5,       0.12, 1 },
+    { 40,      8,     2,    0.07, 2,       0.01, 1 },
     { .cost = 0 },
 };
 
 static const struct rung webp_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 65,      0,     64,   0.72, 25,      1 },
-    { 50,      0,     40,   0.58, 18,      1 },
-    { 40,      0,     32,   0.5,  13,      0.8 },
-    { 35,      0,     24,   0.44, 10,      0.45 },
-    { 25,      0,     16,   0.36, 6,       0.12 },
-    { 1,       0,     2,    0.13, 2,       0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 65,      0,     64,   0.72, 25,      1,    1 },
+    { 50,      0,     40,   0.58, 18,      1,    1 },
+    { 40,      0,     32,   0.5,  13,      0.8,  1 },
+    { 35,      0,     24,   0.44, 10,      0.45, 1 },
+    { 25,      0,     16,   0.36, 6,       0.12, 1 },
+    { 1,       0,     2,    0.13, 2,       0.01, 1 },
     { .cost = 0 },
 };
 
 /* In translucent dust alpha takes many bytes, and few levels do not show. In a soft shadow it is the reverse. */
 static const struct rung dusty_png_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 80,      0,     32,   0.88, 25,      1 },
-    { 80,      0,     16,   0.84, 16,      1 },
-    { 80,      ALL,   32,   0.25, 25,      1 },
-    { 80,      ALL,   12,   0.23, 16,      1 },
-    { 80,      160,   8,    0.2,  12.5,    0.8 },
-    { 80,      112,   6,    0.175, 10,     0.6 },
-    { 70,      80,    5,    0.155, 8,      0.42 },
-    { 70,      48,    4,    0.13, 6,       0.25 },
-    { 60,      24,    3,    0.1,  5,       0.12 },
-    { 40,      8,     2,    0.06, 2,       0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 80,      0,     32,   0.88, 25,      1,    3 },
+    { 80,      0,     16,   0.84, 18,      1,    7 },
+    { 80,      ALL,   32,   0.25, 25,      1,    1 },
+    { 80,      ALL,   12,   0.23, 16,      1,    1 },
+    { 80,      160,   8,    0.2,  12.5,    0.8,  1 },
+    { 80,      112,   6,    0.175, 10,     0.6,  1 },
+    { 70,      80,    5,    0.155, 8,      0.42, 1 },
+    { 70,      48,    4,    0.13, 6,       0.25, 1 },
+    { 60,      24,    3,    0.1,  5,       0.12, 1 },
+    { 40,      8,     2,    0.06, 2,       0.01, 1 },
     { .cost = 0 },
 };
 
 static const struct rung dusty_webp_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 75,      0,     16,   0.48, 25,      1 },
-    { 60,      0,     8,    0.32, 17,      1 },
-    { 50,      0,     6,    0.26, 12.5,    0.85 },
-    { 40,      0,     5,    0.22, 10,      0.6 },
-    { 35,      0,     4,    0.19, 8,       0.35 },
-    { 25,      0,     3,    0.145, 6,      0.12 },
-    { 1,       0,     2,    0.06, 2,       0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 75,      0,     16,   0.48, 25,      1,    1 },
+    { 60,      0,     8,    0.32, 17,      1,    1 },
+    { 50,      0,     6,    0.26, 12.5,    0.85, 1 },
+    { 40,      0,     5,    0.22, 10,      0.6,  1 },
+    { 35,      0,     4,    0.19, 8,       0.35, 1 },
+    { 25,      0,     3,    0.145, 6,      0.12, 1 },
+    { 1,       0,     2,    0.06, 2,       0.01, 1 },
     { .cost = 0 },
 };
 
 static const struct rung video_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 50,      0,     ALL,  0.5,  25,      1 },
-    { 35,      0,     ALL,  0.31, 17,      0.85 },
-    { 20,      0,     ALL,  0.17, 12.5,    0.6 },
-    { 10,      0,     ALL,  0.105, 10,     0.3 },
-    { 1,       0,     ALL,  0.05, 6,       0.12 },
-    { 1,       0,     ALL,  0.05, 2,       0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 50,      0,     ALL,  0.5,  25,      1,    1 },
+    { 35,      0,     ALL,  0.31, 17,      0.85, 1 },
+    { 20,      0,     ALL,  0.17, 12.5,    0.6,  1 },
+    { 10,      0,     ALL,  0.105, 10,     0.3,  1 },
+    { 1,       0,     ALL,  0.05, 6,       0.12, 1 },
+    { 1,       0,     ALL,  0.05, 2,       0.01, 1 },
     { .cost = 0 },
 };
 
 static const struct rung jpeg_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
-    { 55,      0,     ALL,  0.63, ANY_FPS, 1 },
-    { 45,      0,     ALL,  0.55, ANY_FPS, 0.5 },
-    { 35,      0,     ALL,  0.47, ANY_FPS, 0.12 },
-    { 15,      0,     ALL,  0.27, ANY_FPS, 0.05 },
-    { 1,       0,     ALL,  0.08, ANY_FPS, 0.01 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
+    { 55,      0,     ALL,  0.63, ANY_FPS, 1,    1 },
+    { 45,      0,     ALL,  0.55, ANY_FPS, 0.5,  1 },
+    { 35,      0,     ALL,  0.47, ANY_FPS, 0.12, 1 },
+    { 15,      0,     ALL,  0.27, ANY_FPS, 0.05, 1 },
+    { 1,       0,     ALL,  0.08, ANY_FPS, 0.01, 1 },
     { .cost = 0 },
 };
 
 static const struct rung mesh_rungs[] = {
-    { 80,      0,     ALL,  1,    ANY_FPS, 1 },
+    { 80,      0,     ALL,  1,    ANY_FPS, 1,    1 },
     { .cost = 0 },
 };
 /* clang-format on */
@@ -212,6 +214,7 @@ static struct rung rung_at(const struct ladder *ladder, int step)
         .cost = blend(from->cost, to->cost, share),
         .fps = blend(fmin(from->fps, own_fps), to->fps, share),
         .side = blend(from->side, to->side, share),
+        .color_step = blend(from->color_step, to->color_step, share),
     };
 }
 
@@ -255,8 +258,8 @@ struct trade ladder_trade(const struct ladder *ladder, int step)
         return trade;
     struct rung rung = rung_at(ladder, step);
     int alpha_levels = (int)lround(rung.alpha_levels);
-    trade.fidelity =
-        (struct fidelity){ (int)lround(rung.quality), (int)lround(rung.colors), alpha_levels % ALL };
+    trade.fidelity = (struct fidelity){ (int)lround(rung.quality), (int)lround(rung.colors),
+                                        alpha_levels % ALL, (int)lround(rung.color_step) };
     int frame_count = frame_count_at(ladder, &rung);
     if (frame_count < ladder->frame_count)
         trade.fps = frame_count / ladder->seconds;
@@ -267,19 +270,19 @@ struct trade ladder_trade(const struct ladder *ladder, int step)
     return trade;
 }
 
-/* In a dusty WebP alpha takes most of the bytes, so that a level more or less makes a jump between two steps.
+/* Size jumps with each whole colour step and, in a dusty WebP, where alpha takes most bytes, with each level.
  */
-static double alpha_rounding_cost(const struct ladder *ladder, const struct rung *rung)
+static double rounding_cost(const struct ladder *ladder, const struct rung *rung)
 {
     if (ladder->rungs != dusty_webp_rungs)
-        return 1;
+        return pow(round(rung->color_step), BYTES_PER_COLOR_STEP_POWER);
     return pow(round(rung->alpha_levels) / rung->alpha_levels, BYTES_PER_ALPHA_LEVEL_POWER);
 }
 
 double ladder_weight(const struct ladder *ladder, int step)
 {
     struct rung rung = rung_at(ladder, step);
-    return log(rung.cost * alpha_rounding_cost(ladder, &rung) * frame_count_at(ladder, &rung) /
+    return log(rung.cost * rounding_cost(ladder, &rung) * frame_count_at(ladder, &rung) /
                ladder->frame_count) +
            BYTES_PER_SIDE_POWER * log((double)longer_side_at(ladder, &rung) / longer_side(ladder->canvas));
 }
@@ -300,6 +303,8 @@ void ladder_report(const struct ladder *ladder, struct take *take)
         adjustments_add(adjustments, "quality=%d (to fit max_bytes)", clip->fidelity.quality);
     if (clip->fidelity.colors > 0)
         adjustments_add(adjustments, "colors=%d (to fit max_bytes)", clip->fidelity.colors);
+    if (clip->fidelity.color_step > 1)
+        adjustments_add(adjustments, "color_step=%d (to fit max_bytes)", clip->fidelity.color_step);
     if (clip->fidelity.alpha_levels > 0 && !clip->opaque)
         adjustments_add(adjustments, "alpha_levels=%d (to fit max_bytes)", clip->fidelity.alpha_levels);
 }

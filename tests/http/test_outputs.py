@@ -204,7 +204,7 @@ def test_edges_have_no_dark_fringe(fxd, output):
 
 def test_apng_made_to_fit_is_indexed_and_close(fxd, originals):
     request = {**SCENES["tear"], "format": "apng", "width": WIDTH, "height": HEIGHT}
-    data = fxd.render({**request, "max_bytes": len(fxd.render(request).content) * 2 // 3}).content
+    data = fxd.render({**request, "max_bytes": len(fxd.render(request).content) // 2}).content
     assert Image.open(io.BytesIO(data)).mode == "P"
     assert worst_decibels(read_animation(data), originals["tear"]) > 26
 

@@ -85,6 +85,28 @@ def test_a_given_size_stays_and_the_budget_is_used(fxd, format, share):
     assert not {"width", "height"} & adjusted(reply).keys()
 
 
+@pytest.mark.parametrize("share", [0.99, 0.8, 0.7])
+def test_a_png_a_little_over_budget_rounds_its_colours(fxd, share):
+    free = fxd.render({}, source=PHOTOGRAPH).content
+    reply = fxd.render({"max_bytes": int(share * len(free))}, source=PHOTOGRAPH)
+    assert 0.8 < len(reply.content) / (share * len(free)) <= 1
+    assert adjusted(reply).keys() == {"color_step"}
+    errors = pixels.decode(reply.content).astype(int) - pixels.decode(free)
+    assert np.abs(errors).max() <= adjusted(reply)["color_step"] / 2
+    assert abs(errors.mean()) < 0.1
+
+
+def test_few_levels_of_alpha_leave_no_rings_in_a_vignette(fxd):
+    vignette = np.array(pixels.decode(PHOTOGRAPH))
+    vignette[..., 3] = (300 - 2.4 * np.hypot(*np.mgrid[-120:120, -120:120])).clip(0, 255)
+    request = {"effect": "disintegrate", "format": "webp", "width": 240, "duration": 0.6, "max_bytes": 55_000}
+    reply = fxd.render(request, source=pixels.encode(vignette))
+    step = 255 / (adjusted(reply)["alpha_levels"] - 1)
+    assert step > 20
+    errors = pixels.decode(reply.content)[..., 3] - vignette[..., 3].astype(int)
+    assert np.abs(errors.reshape(60, 4, 60, 4).mean(axis=(1, 3))).max() < step / 5  # a ring is near half
+
+
 def test_a_size_that_is_left_out_shrinks_with_its_aspect(fxd):
     reply = fxd.render({"format": "jpeg", "max_bytes": 2500}, source=photograph(600, 300))
     height, width, _ = pixels.decode(reply.content).shape

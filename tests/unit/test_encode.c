@@ -223,7 +223,9 @@ static void delays_round_the_running_total(void **state)
 static void bytes_do_not_depend_on_who_encoded_what(void **state)
 {
     const struct encoder *encoders[] = { &apng_encoder, &webp_encoder, &zip_encoder, &sheet_encoder };
-    const struct fidelity fidelities[] = { { 80, 0, 0 }, { 100, 0, 0 }, { 40, 32, 4 } };
+    const struct fidelity fidelities[] = {
+        { 80, 0, 0, 0 }, { 100, 0, 0, 0 }, { 40, 32, 4, 0 }, { 80, 0, 8, 3 }
+    };
     painter *painters[] = { dust, travellers };
     for (int p = 0; p < COUNT_OF(painters); p++) {
         struct reel *reel = reel_new(*state, painters[p], 211, 163, FEW_FRAMES);
@@ -261,9 +263,9 @@ static void alpha_levels_are_evenly_spaced(void **state)
     uint8_t *png = decode_png(*state, encode(reel, &png_encoder, false));
     uint8_t *webp = decode_webp(*state, encode(reel, &webp_encoder, false), &(int){ 0 });
     for (size_t at = 3; at < image_size(&reel->images[0]); at += 4) {
-        int expected = (reel->images[0].pixels[at] + STEP / 2) / STEP * STEP;
-        assert_int_equal(png[at], expected);
-        assert_int_equal(webp[at], expected);
+        assert_int_equal(png[at] % STEP, 0);
+        assert_in_range(abs(png[at] - reel->images[0].pixels[at]), 0, STEP - 1);
+        assert_int_equal(webp[at], png[at]);
     }
 }
 
