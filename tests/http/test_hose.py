@@ -87,6 +87,11 @@ def test_edges_cover_their_true_share_of_each_pixel(still, width):
     assert thickness.mean() == pytest.approx(0.84 * width / 10.6 * 0.6 * math.hypot(1, 0.13), rel=0.03)
 
 
+def test_no_pixel_of_an_outline_sparkles_in_slow_motion(frames):
+    clip = frames(hose(motion="none", camera=dict(yaw=keys(20, 21)), shadow=0), 8, width=400)[..., 3]
+    assert abs(np.diff(clip, 2, axis=0)).max() < 128
+
+
 def test_the_crease_between_crossing_tubes_is_smooth(still):
     crossing = hose(curve=ROD, radius=1, color="#f00", shadow=0,
                     others=[dict(curve=path("M4 -5L6 5"), radius=1, color="#00f")])

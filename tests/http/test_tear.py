@@ -174,6 +174,13 @@ def test_a_hard_mask_of_any_size_is_stretched_and_gets_a_rim(tear, size):
     assert bared.sum() == pytest.approx(2 * 0.05 * HEIGHT, abs=1)
 
 
+def test_a_thin_stroke_stays_straight_within_an_uneven_rim(tear):
+    mask = Image.new("L", (400, 400), 255)
+    mask.paste(0, (0, 190, 400, 210))
+    above = tear.still(plain(size=(400, 400)), {"mask": mask, "shadow": 0}, at=1)[:200]
+    assert np.ptp((above[..., 3] < 128).sum(axis=0)) <= 8 < np.ptp(is_paper(above).sum(axis=0))
+
+
 def test_a_soft_mask_has_the_originals_three_zones(tear):
     ramp = Image.fromarray(np.tile(np.linspace(0, 255, WIDTH).round().astype(np.uint8), (HEIGHT, 1)))
     row = tear.still(plain(), {"mask": ramp, **CLEAN_CUT}, at=1)[HEIGHT // 2]

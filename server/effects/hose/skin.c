@@ -99,7 +99,7 @@ static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s 
     vec2s normal = { { tip.normal.x, -tip.normal.y } };
     float agreement = glms_vec2_dot(normal, outward);
     bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < CREST_SILHOUETTE));
-    bool smooth = crested || (!across && agreement > SMOOTH_FIN);
+    bool smooth = crested || (kind != EDGE_CREASE && agreement > SMOOTH_FIN);
     tip.pixel = glms_vec2_muladds(smooth ? glms_vec2_normalize(normal) : outward,
                                   crested ? 1 + tip.rib_cover : 1, tip.pixel);
     tip.cover = -tip.rib_cover;

@@ -30,6 +30,7 @@ static const float MOST_VARIED_RIM = 0.03F;
 
 struct raggedness {
     float strength, rim;
+    float unevenness; /* of the rim, from 0 to 1; it leaves the hole alone, so even lettering can bear it */
     uint32_t seed;
 };
 
@@ -57,7 +58,7 @@ static inline struct tear_edges roughen(struct tear_edges smooth, struct xy plac
 
     float share = CLAMP(0.5F + 0.55F * swell.x + 0.42F * lurch.y, 0, 1);
     float multiple = NARROWEST_RIM + (WIDEST_RIM - NARROWEST_RIM) * share * sqrtf(share);
-    float variation = (multiple * (1 + RIM_JAG * jag.y) - 1) * LESSER(2 * ragged.strength, 1);
+    float variation = (multiple * (1 + RIM_JAG * jag.y) - 1) * ragged.unevenness;
     float rim = smooth.hole - smooth.print;
     float varied = LESSER(rim, GREATER(ragged.rim, MOST_VARIED_RIM));
     return (struct tear_edges){ smooth.hole + shift, smooth.print + shift - varied * variation };
@@ -153,7 +154,7 @@ struct tear_field tear_field_new(const struct tear *tear, const struct tear_layo
     field.alpha = ARENA_ARRAY(stage->arena, float, tear_grid_count(&field.grid));
 
     struct arena *scratch = arena_new();
-    struct raggedness ragged = { tear->roughness, tear->rim, stage->seed };
+    struct raggedness ragged = { tear->roughness, tear->rim, LESSER(2 * tear->roughness, 1), stage->seed };
     if (tear->mask.name)
         ragged.strength *= trace_mask(&field, tear, &stage->pictures[tear->mask.slot], scratch);
     else
