@@ -10,8 +10,15 @@ uniform vec2 canvas_size, center, gravity, wind, launch_scale;
 uniform float inertia, glint, border_fade;
 
 // Quantities with randomness, as (middle, whole width).
-uniform vec2 lifetime, heading, speed, burst, acceleration, radial_acceleration, tangential_acceleration;
-uniform vec2 damping, orbit, scale, hue, clock_rate;
+uniform vec2 lifetime, heading, speed, burst, scale, clock_rate;
+#ifdef PLAIN_FLIGHT // see flight_is_plain
+const vec2 NONE = vec2(0.0);
+const vec2 acceleration = NONE, radial_acceleration = NONE, tangential_acceleration = NONE;
+const vec2 damping = NONE, orbit = NONE, hue = NONE;
+#else
+uniform vec2 acceleration, radial_acceleration, tangential_acceleration;
+uniform vec2 damping, orbit, hue;
+#endif
 
 // The eddies lie along the prevailing motion: `into_eddies` takes a position to their coordinates.
 uniform mat2 into_eddies, out_of_eddies;
@@ -57,9 +64,10 @@ float life_of(uint particle, float release, float share)
 }
 
 // The time that a particle's motion has run for: it starts gently, and gusts carry some further than others.
-float clock_of(uint particle, float age)
+// `luck` is from -0.5 to 0.5.
+float clock_of(float luck, float age)
 {
-    return age * age / (age + inertia + 1e-9) * pick(clock_rate, particle, CLOCK);
+    return age * age / (age + inertia + 1e-9) * (clock_rate.x + clock_rate.y * luck);
 }
 
 // How far a unit of launch velocity (x) and of acceleration (y) carry a particle under linear drag.

@@ -83,7 +83,7 @@ void main()
     vec2 corner = corner_and_release.xy;
     float release = corner_and_release.z, age = progress - release;
     float share_of_life = max(age, 0.0) / life_of(particle, release, 1.0);
-    float time = clock_of(particle, max(age, 0.0));
+    float time = clock_of(chance(particle, CLOCK), max(age, 0.0));
     float pivot = triangular ? 1.0 / 3.0 : 0.5;
     vec2 position = position_of(particle, corner + (sides.xy + sides.zw) * pivot, time);
 

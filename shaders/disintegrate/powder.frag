@@ -4,14 +4,13 @@
 
 uniform sampler2D specks, haze;
 uniform vec2 cells_per_pixel; // of the specks and of the haze
+uniform float haze_margin;    // cells
 
 out vec4 color;
-
-const float HAZE_MARGIN = 1.0;
 
 void main()
 {
     vec4 speck = texelFetch(specks, ivec2(gl_FragCoord.xy * cells_per_pixel.x), 0);
-    vec2 in_haze = gl_FragCoord.xy * cells_per_pixel.y + HAZE_MARGIN;
+    vec2 in_haze = gl_FragCoord.xy * cells_per_pixel.y + haze_margin;
     color = speck + textureLod(haze, in_haze / vec2(textureSize(haze, 0)), 0.0) * (1.0 - speck.a);
 }

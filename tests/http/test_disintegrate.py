@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.pixels import assert_like_reference, card, encode, premultiplied
+from support.pixels import assert_like_reference, card, encode, mean_difference, premultiplied
 
 PRESETS = ["dust", "undertale", "lines", "sand", "burn", "crack", "shatter"]
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
@@ -240,6 +240,20 @@ def test_piling_every_particle_on_one_pixel_does_not_overflow(still, haze):
     frame = still(source, dict(AT_ONCE, shape="powder", haze=haze, burst=-2), 0.5)
     assert frame[300, 300] == pytest.approx((85, 80, 90, 255), abs=2)
     assert np.count_nonzero(frame) == np.count_nonzero(frame[295:306, 295:306])
+
+
+@pytest.mark.parametrize("wind, long_axis", [([0.01, 0], 1), ([0, -0.01], 0)])
+def test_wisps_draw_the_haze_out_along_the_wind(still, wind, long_axis):
+    source = filled(400, 400)
+    source[200:202, 200:202] = RED
+    effect = dict(AT_ONCE, shape="powder", haze=1, density=8, wisps=0.9, wind=wind)
+    extents = np.ptp(np.nonzero(still(source, effect, 0.01, width=800, filter="nearest")[..., 3] > 8), axis=1)
+    assert extents[long_axis] > 1.4 * extents[1 - long_axis]
+
+
+def test_powder_flies_alike_with_and_without_the_seldom_used_motions(still):
+    plain, full = (still("sample:logo", dict(damping=damping), 0.4, width=160) for damping in (0, 1e-6))
+    assert mean_difference(plain, full) < 0.05
 
 
 @pytest.mark.parametrize("enlarged_by_service", [True, False])

@@ -162,7 +162,6 @@ static void shards_neither_gape_nor_fold(void **state)
         cut_shards(survey(bench), bench->pieces);
         overlaps_of_cover(bench);
         /* A mesh whose triangles all wind one way does not fold over itself. */
-
         for (int i = 0; i < piece_count(bench); i++) {
             const struct piece *shard = piece_at(bench, i);
             assert_true(shard->a.x * shard->b.y > shard->a.y * shard->b.x);
@@ -184,6 +183,23 @@ static void a_bar_is_a_run_of_one_colour(void **state)
         assert_int_equal((int)piece_at(bench, i)->corner.x, starts[i]);
         assert_int_equal((int)piece_at(bench, i)->a.x, lengths[i]);
     }
+}
+
+static void an_animated_source_is_cut_by_its_first_frame(void **state)
+{
+    struct bench *bench = *state;
+    bench->params.shape = SHAPE_BAR;
+    bench->stage.source_is_animated = true;
+    paint(bench, (struct rect){ 10, 7, 120, 1 }, 0xff0000ffU);
+    cut_grid(survey(bench), bench->pieces);
+    assert_int_equal(overlaps_of_cover(bench), 0);
+    int runs = 0;
+    for (int i = 0; i < piece_count(bench); i++) {
+        const struct piece *bar = piece_at(bench, i);
+        runs += bar->corner.x == 10 && bar->corner.y == 7 && bar->a.x == 120;
+        assert_true(bar->a.x < WIDTH);
+    }
+    assert_int_equal(runs, 1);
 }
 
 static void every_order_runs_from_0_to_1(void **state)
@@ -259,6 +275,7 @@ int main(void)
         WITH_BENCH(squares_and_bars_cover_each_pixel_once),
         WITH_BENCH(shards_neither_gape_nor_fold),
         WITH_BENCH(a_bar_is_a_run_of_one_colour),
+        WITH_BENCH(an_animated_source_is_cut_by_its_first_frame),
         WITH_BENCH(every_order_runs_from_0_to_1),
         cmocka_unit_test(a_pile_has_the_mean_colour_in_any_order),
     };

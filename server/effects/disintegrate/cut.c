@@ -75,14 +75,14 @@ struct bar {
 
 /*
  * A photograph has no two pixels alike, so a run takes in similar colours, the more readily while it is
- * short. The runs of an animated source would change under the flying bars, so its bars end by chance.
+ * short. An animated source goes by its first frame; where that is empty, bars end by chance.
  */
 static bool bar_takes(const struct site *site, const struct bar *bar, struct mean color, uint32_t lot)
 {
     const float TOLERANCE = 20, SHORT_RUN_TOLERANCE = 90, END_CHANCE = 0.08F;
     if (bar->cells == 0)
         return false;
-    if (site->stage->source_is_animated)
+    if (color.channels[3] == 0 && bar->color.channels[3] == 0)
         return chance_unit(lot) > END_CHANCE;
     float tolerance = site->pixel_art ? 1 : TOLERANCE + SHORT_RUN_TOLERANCE / bar->cells;
     for (int c = 0; c < 4; c++)

@@ -59,8 +59,12 @@ static const struct gl_target *draw(void *state, const void *params, const struc
     return &self->scene.canvas;
 }
 
-/* Dust has a front, powder and flakes, and so runs all four programs. */
-static const char *const warm_ups[] = { JSON({ "type" : "disintegrate" }), NULL };
+/* Dust has a front, powder and flakes, and so runs every program but the splat for seldom used motions. */
+static const char *const warm_ups[] = {
+    JSON({ "type" : "disintegrate" }),
+    JSON({ "type" : "disintegrate", "damping" : 1 }),
+    NULL,
+};
 
 const struct effect disintegrate_effect = {
     .schema = { SCHEMA("disintegrate", struct disintegrate, disintegrate_params),

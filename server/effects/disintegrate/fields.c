@@ -68,7 +68,7 @@ static void bake_octaves(const struct fields *fields, const struct site *site, i
 
 static void bake_strands(const struct fields *fields, const struct site *site, int row)
 {
-    const float WIDTH_PER_EDDY = 0.09F, LENGTH_PER_WIDTH = 1.4F;
+    const float WIDTH_PER_EDDY = 0.1F, LENGTH_PER_WIDTH = 2.5F;
     float width = WIDTH_PER_EDDY * site->params->eddy_size;
     float length = width * LENGTH_PER_WIDTH * site->params->wisp_length;
     float *out = fields->samples[FIELD_STRANDS] + (size_t)row * (size_t)fields->columns;

@@ -47,6 +47,20 @@ static void set_motion(const struct site *site, float boost)
     set_eddies(site);
 }
 
+bool flight_is_plain(const struct disintegrate *params)
+{
+    const struct span left_out[] = { params->acceleration,
+                                     params->radial_acceleration,
+                                     params->tangential_acceleration,
+                                     params->damping,
+                                     params->orbit,
+                                     params->hue };
+    for (int i = 0; i < COUNT_OF(left_out); i++)
+        if (left_out[i].least != 0 || left_out[i].most != 0)
+            return false;
+    return true;
+}
+
 void flight_set_uniforms(const struct scene *scene, enum ramp_row ramp, float progress)
 {
     const struct site *site = &scene->site;

@@ -71,17 +71,15 @@ VECTORISED static void draw_lots(struct grain_line line, uint32_t salt, int widt
         out[x] = chance_unit(chance_hash((int)floorf(line.left + line.step * x), (int)floorf(line.y), salt));
 }
 
-/* Crumbs are drawn out along the wind, which scours them, and gritty down to the pixel. */
-VECTORISED static void draw_crumbs(struct grain_line line, struct xy downwind, uint32_t salt, int width,
-                                   float *restrict out)
+/* From about 0 to 1, in lumps of the grain's size that are gritty down to the pixel. */
+VECTORISED static void draw_crumbs(struct grain_line line, uint32_t salt, int width, float *restrict out)
 {
-    const float ELONGATION = 2.2F, CONTRAST = 0.5F, GRIT = 0.45F;
+    const float LUMPS = 0.45F, GRIT = 0.6F;
+    const struct xy axis = { 0.8F, 0.6F }; /* askew, so that no lattice shows */
     for (int i = 0; i < width; i++) {
         float x = line.left + line.step * i;
-        float along = (x * downwind.x + line.y * downwind.y) / ELONGATION,
-              across = line.y * downwind.x - x * downwind.y;
-        out[i] =
-            CONTRAST * chance_noise(along, across, salt) + GRIT * chance_unit(chance_hash(i, line.row, salt));
+        float lump = chance_noise(x * axis.x + line.y * axis.y, line.y * axis.x - x * axis.y, salt);
+        out[i] = 0.5F + LUMPS * lump + GRIT * (chance_unit(chance_hash(i, line.row, salt)) - 0.5F);
     }
 }
 
@@ -106,21 +104,36 @@ VECTORISED static void mix_in(const float *restrict other, float share, int widt
         keys[x] = chance_blend(keys[x], other[x], share);
 }
 
-static void roughen_row(const struct row *row, const struct fields *fields, float crumbs)
+/* Strands hold on longer, so that each wisp streams from a tongue of the picture. */
+static void roughen_row(const struct row *row, const struct fields *fields)
+{
+    const float TONGUES = 0.5F; /* as a share of the softness */
+    const struct disintegrate *params = row->site->params;
+    if (params->raggedness > 0) {
+        fields_read_row(fields, FIELD_RAGS, row->y, row->width, row->spare);
+        mix_in(row->spare, params->raggedness, row->width, row->keys);
+    }
+    if (params->shape == SHAPE_POWDER && params->wisps * params->softness > 0) {
+        fields_read_row(fields, FIELD_STRANDS, row->y, row->width, row->spare);
+        mix_in(row->spare, TONGUES * params->wisps * params->softness, row->width, row->keys);
+    }
+}
+
+VECTORISED static void nudge(const float *restrict lots, float range, int width, float *restrict keys)
+{
+    for (int x = 0; x < width; x++)
+        keys[x] = CLAMP(keys[x] + range * (lots[x] - 0.5F), 0.0F, 1.0F);
+}
+
+static void crumble_row(const struct row *row, float crumbs)
 {
     const struct site *site = row->site;
-    if (site->params->raggedness > 0) {
-        fields_read_row(fields, FIELD_RAGS, row->y, row->width, row->spare);
-        mix_in(row->spare, site->params->raggedness, row->width, row->keys);
-    }
-    if (crumbs > 0) {
-        uint32_t salt = chance_salt(site->stage->seed, SALT_CRUMB);
-        if (site->pixel_art)
-            draw_lots(grain_line(row), salt, row->width, row->spare);
-        else
-            draw_crumbs(grain_line(row), site->downwind, salt, row->width, row->spare);
-        mix_in(row->spare, crumbs, row->width, row->keys);
-    }
+    uint32_t salt = chance_salt(site->stage->seed, SALT_CRUMB);
+    if (site->pixel_art)
+        draw_lots(grain_line(row), salt, row->width, row->spare);
+    else
+        draw_crumbs(grain_line(row), salt, row->width, row->spare);
+    nudge(row->spare, crumbs, row->width, row->keys);
 }
 
 VECTORISED static void pack_row(const struct row *row, const struct fields *fields, uint32_t *restrict words)
@@ -198,37 +211,57 @@ VECTORISED static void follow_curve(const float *restrict curve, float share, in
     }
 }
 
+static void even_pace(const struct site *site, float *keys)
+{
+    float curve[PACE_BINS + 1] = { 0 };
+    count_shares(site, keys, curve);
+    follow_curve(curve, site->params->pace, site->visible.width * site->visible.height, keys);
+}
+
+static struct row row_new(struct arena *arena, const struct site *site)
+{
+    struct row row = { .site = site, .width = site->visible.width };
+    row.reach = ARENA_ARRAY(arena, float, row.width);
+    row.spare = ARENA_ARRAY(arena, float, row.width);
+    for (int x = 0; x < row.width; x++)
+        row.reach[x] = 1;
+    return row;
+}
+
+/* Returns the range of the keys that is to become 0 to 1. */
+static struct span fill_map(struct row row, const struct fields *fields, const struct order_map *map)
+{
+    bool animated = row.site->stage->source_is_animated;
+    struct span shown = { INFINITY, -INFINITY }, whole = shown;
+    for (row.y = 0; row.y < row.site->visible.height; row.y++) {
+        size_t offset = (size_t)row.y * (size_t)row.width;
+        row.keys = map->keys + offset;
+        plain_row(&row);
+        roughen_row(&row, fields);
+        extend_range(&row, 1, &shown);
+        if (animated)
+            extend_range(&row, 0, &whole);
+        pack_row(&row, fields, map->words + offset);
+    }
+    return animated ? range_to_stretch(shown, whole) : shown;
+}
+
 bool order_bake(struct arena *arena, const struct site *site, float crumbs, struct order_map *map,
                 struct error *error)
 {
-    int width = site->visible.width, count = width * site->visible.height;
+    int count = site->visible.width * site->visible.height;
     map->keys = arena_try_alloc(arena, sizeof(float) * (size_t)count);
     map->words = arena_try_alloc(arena, sizeof(uint32_t) * (size_t)count);
     if (!map->keys || !map->words)
         return error_set(error, ERROR_RENDER_FAILED, "not enough memory to order %d pixels", count);
 
     struct fields fields = fields_bake(arena, site);
-    struct row row = { .site = site, .width = width };
-    row.reach = ARENA_ARRAY(arena, float, width);
-    row.spare = ARENA_ARRAY(arena, float, width);
-    for (int x = 0; x < width; x++)
-        row.reach[x] = 1;
-    struct span shown = { INFINITY, -INFINITY }, whole = shown;
-    for (; row.y < site->visible.height; row.y++) {
-        size_t offset = (size_t)row.y * (size_t)width;
-        row.keys = map->keys + offset;
-        plain_row(&row);
-        roughen_row(&row, &fields, crumbs);
-        extend_range(&row, 1, &shown);
-        if (site->stage->source_is_animated)
-            extend_range(&row, 0, &whole);
-        pack_row(&row, &fields, map->words + offset);
-    }
-    stretch(site->stage->source_is_animated ? range_to_stretch(shown, whole) : shown, count, map->keys);
-    if (site->params->pace > 0) {
-        float curve[PACE_BINS + 1] = { 0 };
-        count_shares(site, map->keys, curve);
-        follow_curve(curve, site->params->pace, count, map->keys);
-    }
+    struct row row = row_new(arena, site);
+    stretch(fill_map(row, &fields, map), count, map->keys);
+    if (site->params->pace > 0)
+        even_pace(site, map->keys);
+    /* Crumbs come last, so that the front lies in the same place on a canvas too small to have any. */
+    for (row.keys = map->keys; crumbs > 0 && row.y < site->visible.height; row.y++, row.keys += row.width)
+        crumble_row(&row, crumbs);
     return true;
 }

@@ -10,6 +10,6 @@ struct order_map {
     uint32_t *words;
 };
 
-/* `crumbs` is the share of the key that is noise of the grain's size. */
+/* `crumbs` is the range of the noise, of the grain's size, that is added to the keys. */
 bool order_bake(struct arena *arena, const struct site *site, float crumbs, struct order_map *map,
                 struct error *error);

@@ -120,7 +120,8 @@ const struct param disintegrate_params[] = {
       .help = "Strength of the eddies that curl the paths." },
     { ROW(eddy_size), RANGE(0.1, 5), DEFAULT(1), .help = "Size of the largest eddies, in picture heights." },
     { ROW(wisps), RANGE(0, 1), DEFAULT(0),
-      .help = "Shortens the life of powder between strands, so that only wisps travel far." },
+      .help = "Shortens the life of powder between strands, so that only wisps travel far, and draws the "
+              "haze out along the motion." },
     { ROW(wisp_length), RANGE(1, 10), DEFAULT(1.5),
       .help = "Draws eddies and strands out along the motion by this factor." },
 

@@ -1,15 +1,15 @@
 #include "effects/disintegrate/powder.h"
 
+#include "effects/disintegrate/chance.h"
 #include "effects/disintegrate/flight.h"
-#include "effects/disintegrate/sums.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { SUMS_BINDING, CARRIES_BINDING, TILES_BINDING };
 
-/* In the look that all sizes aim at, the picture is this many specks and cells of haze high. */
-enum { SPECKS_PER_HEIGHT = 512, HAZE_CELLS_PER_HEIGHT = 360 };
+/* In the look that all sizes aim at, the picture is this many particles high. */
+enum { PARTICLES_PER_HEIGHT = 512 };
 
 static struct powder_layer layer_new(const struct stage *stage, int cell_side, int margin, GLenum filter)
 {
@@ -36,19 +36,36 @@ static int copies_for(const struct scene *scene)
     for (int i = 0; i < schedule->columns * schedule->rows; i++)
         if (schedule->tiles[i].first <= schedule->tiles[i].last)
             pixels += schedule->tile_side * schedule->tile_side;
-    float copies = fminf(PARTICLE_BUDGET / pixels, powf(SPECKS_PER_HEIGHT / scene->site.unit, 2));
+    float copies = fminf(PARTICLE_BUDGET / pixels, powf(PARTICLES_PER_HEIGHT / scene->site.unit, 2));
     return schedule->stride > 1 ? 1 : (int)CLAMP(copies, 1, MOST_COPIES);
 }
 
-/* Specks that are larger than the look asks for are fainter, and the haze makes up for it. */
+/* Along one side. */
+static float particles_per_pixel(const struct powder *powder, const struct scene *scene)
+{
+    return sqrtf(powder->copies) / scene->schedule.stride;
+}
+
+/* Specks much finer than a pixel would only be noise, so if there is a haze they join it. */
+static float haze_share_for(float haze, int copies)
+{
+    const float SPECKS_PER_PIXEL = 3;
+    float too_fine = fmaxf(1 - SPECKS_PER_PIXEL / copies, 0) * fminf(2 * haze, 1);
+    return chance_blend(haze, 1, too_fine);
+}
+
+/* In a haze the specks are translucent, or they would look like pepper. The haze makes up for it. */
 static void set_strengths(struct powder *powder, const struct scene *scene)
 {
-    const float FAINTEST = 0.4F;
+    const float FAINTNESS = 0.82F;
+    const float SHOWING = 0.6F; /* the rest of a speck lies over haze, and adds nothing when it joins it */
     const struct disintegrate *params = scene->site.params;
-    float per_side = sqrtf(powder->copies) / scene->schedule.stride;
-    float fineness = CLAMP(scene->site.unit * per_side / SPECKS_PER_HEIGHT, FAINTEST, 1);
-    float speck_strength = 1 - params->haze * (1 - fineness);
-    float haze_strength = params->density * (1 + (1 - params->haze) * (1 - fineness));
+    float speck_strength = 1 - params->haze * FAINTNESS;
+    float haze_strength = params->density * (1 + (1 - params->haze) * FAINTNESS);
+    if (powder->haze_share > 0)
+        haze_strength =
+            chance_blend(SHOWING * speck_strength, haze_strength, params->haze / powder->haze_share);
+    float per_side = particles_per_pixel(powder, scene);
     powder->specks.full = 255 * powf(per_side * powder->specks.cell_side, 2) / speck_strength;
     powder->haze.full = 255 * powf(per_side * powder->haze.cell_side, 2) / haze_strength;
 }
@@ -78,34 +95,60 @@ static void clear_buffer(GLuint buffer, size_t size)
 /* A cell gathers enough particles to be smooth, and few enough that its sums seldom carry. */
 static int haze_cell_side(const struct scene *scene, int copies)
 {
-    enum { ENOUGH_COPIES = 4, LEAST_SIDE = 2, MOST_SIDE = 8 }; /* sides in particles */
-    int stride = scene->schedule.stride;
-    int side = (int)lroundf(scene->site.unit / HAZE_CELLS_PER_HEIGHT / stride);
-    return copies >= ENOUGH_COPIES ? 1 : stride * CLAMP(side, LEAST_SIDE, MOST_SIDE);
+    enum { ENOUGH_COPIES = 3, SIDE = 2 /* particles */ };
+    return copies >= ENOUGH_COPIES ? 1 : SIDE * scene->schedule.stride;
+}
+
+/*
+ * The blur takes in about as many particles at any size. For wisps it is long with the wind and narrow across
+ * it, and it grows on a large picture, where its streaks would otherwise show as hatching.
+ */
+static struct sums_blur haze_blur(const struct powder *powder, const struct scene *scene)
+{
+    const float DEVIATION = 1.3F /* particles of haze */, LEAST_HAZE = 0.5F;
+    const float WISP_STRETCH = 1.6F, MOST_GROWTH = 1.5F;
+    float wisps = scene->site.params->wisps, per_pixel = particles_per_pixel(powder, scene);
+    float growth = CLAMP(scene->site.unit * per_pixel / PARTICLES_PER_HEIGHT, 1, MOST_GROWTH);
+    float per_cell = per_pixel * powder->haze.cell_side * sqrtf(fmaxf(scene->site.params->haze, LEAST_HAZE));
+    float deviation = DEVIATION * chance_blend(1, growth, wisps) / per_cell;
+    float stretch = 1 + WISP_STRETCH * wisps, across = deviation / cbrtf(stretch);
+    return sums_blur_new(scene->site.downwind, across * stretch, across, powder->haze.image.width);
+}
+
+/* The sums hold the specks and then the haze, which has empty cells before and after it for the blur. */
+static void lay_layers(struct powder *powder, const struct scene *scene)
+{
+    const struct stage *stage = scene->site.stage;
+    powder->specks = layer_new(stage, scene->schedule.stride, 0, GL_NEAREST);
+    powder->haze = layer_new(stage, haze_cell_side(scene, powder->copies), SUMS_BLUR_REACH, GL_LINEAR);
+    size_t spare_cells = SUMS_BLUR_REACH * ((size_t)powder->haze.image.width + 1);
+    powder->haze.first_cell = layer_end(&powder->specks) + spare_cells;
+    powder->cell_count = layer_end(&powder->haze) + spare_cells;
+}
+
+static void make_buffers(struct powder *powder, const struct scene *scene)
+{
+    enum { ADDS_PER_CARRY = 64 }; /* each of four sums takes at least 256 adds to fill */
+    struct arena *arena = scene->site.stage->arena;
+    size_t tile_count = (size_t)scene->schedule.columns * (size_t)scene->schedule.rows;
+    powder->most_carries = tile_count * SCHEDULE_TILE_PARTICLES * SCHEDULE_TILE_PARTICLES *
+                           (size_t)powder->copies / ADDS_PER_CARRY;
+    powder->busy_tiles = ARENA_ARRAY(arena, uint32_t, tile_count);
+    powder->sums =
+        gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(struct sum) * powder->cell_count, NULL);
+    powder->carries =
+        gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * (1 + powder->most_carries), NULL);
+    powder->tiles = gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * tile_count, NULL);
 }
 
 struct powder powder_new(const struct scene *scene)
 {
-    enum { ADDS_PER_CARRY = 64 }; /* each of four sums takes at least 256 adds to fill */
-    const struct stage *stage = scene->site.stage;
-    const struct schedule *schedule = &scene->schedule;
     struct powder powder = { .copies = copies_for(scene) };
-    powder.specks = layer_new(stage, schedule->stride, 0, GL_NEAREST);
-    powder.haze = layer_new(stage, haze_cell_side(scene, powder.copies), 1, GL_LINEAR);
-    size_t spare_row = (size_t)powder.haze.image.width + 1;
-    powder.haze.first_cell = layer_end(&powder.specks) + spare_row;
-    powder.cell_count = layer_end(&powder.haze) + spare_row;
+    powder.haze_share = haze_share_for(scene->site.params->haze, powder.copies);
+    lay_layers(&powder, scene);
     set_strengths(&powder, scene);
-
-    size_t tile_count = (size_t)schedule->columns * (size_t)schedule->rows;
-    powder.most_carries = tile_count * SCHEDULE_TILE_PARTICLES * SCHEDULE_TILE_PARTICLES *
-                          (size_t)powder.copies / ADDS_PER_CARRY;
-    powder.busy_tiles = ARENA_ARRAY(stage->arena, uint32_t, tile_count);
-    powder.sums =
-        gl_buffer_new(stage->arena, GL_SHADER_STORAGE_BUFFER, sizeof(struct sum) * powder.cell_count, NULL);
-    powder.carries = gl_buffer_new(stage->arena, GL_SHADER_STORAGE_BUFFER,
-                                   sizeof(uint32_t) * (1 + powder.most_carries), NULL);
-    powder.tiles = gl_buffer_new(stage->arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * tile_count, NULL);
+    powder.blur = haze_blur(&powder, scene);
+    make_buffers(&powder, scene);
     return powder;
 }
 
@@ -133,7 +176,7 @@ static void set_grid(const char *name, const struct powder_layer *layer)
 }
 
 /* The pixels of one square share their random numbers; in powder each particle has its own. */
-static void set_grains(const struct scene *scene)
+static void set_grains(const struct scene *scene, int copies)
 {
     const struct site *site = &scene->site;
     float pitch = scene->schedule.stride;
@@ -141,8 +184,15 @@ static void set_grains(const struct scene *scene)
     struct xy origin = squares ? site->grain_origin : (struct xy){ site->visible.x, site->visible.y };
     struct xy size = squares ? site->grain_size : (struct xy){ pitch, pitch };
     gl_set_int("grains_per_copy", squares ? 0 : site->visible.height);
+    gl_set_float("lot_per_copy", squares ? 0 : 1.0F / copies);
     gl_set_vec2("grain_origin", origin.x, origin.y);
     gl_set_vec2("grains_per_pixel", 1 / size.x, 1 / size.y);
+}
+
+/* llvmpipe runs both sides of a branch, so unused motions are left out when the program is compiled. */
+static const char *fastest_splat(const struct disintegrate *params)
+{
+    return flight_is_plain(params) ? "disintegrate/splat_plain.comp" : "disintegrate/splat.comp";
 }
 
 static void splat(const struct powder *powder, const struct scene *scene, float progress, int tile_count)
@@ -156,12 +206,12 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
     glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)sizeof(uint32_t) * tile_count,
                     powder->busy_tiles);
 
-    gl_use_compute(site->stage->gl, "disintegrate/splat.comp");
+    gl_use_compute(site->stage->gl, fastest_splat(site->params));
     flight_set_uniforms(scene, RAMP_FLIGHT, progress);
-    set_grains(scene);
+    set_grains(scene, powder->copies);
     gl_set_int("stride", scene->schedule.stride);
     gl_set_float("wisps", site->params->wisps);
-    gl_set_float("haze", site->params->haze);
+    gl_set_float("haze", powder->haze_share);
     set_grid("speck_grid", &powder->specks);
     set_grid("haze_grid", &powder->haze);
     glDispatchCompute((GLuint)tile_count, (GLuint)powder->copies, 1);
@@ -176,7 +226,7 @@ static void develop(struct powder *powder)
     if (cells && carries) {
         sums_settle(cells, carries + 1, LESSER(carries[0], powder->most_carries));
         sums_to_specks(cells + powder->specks.first_cell, powder->specks.full, &powder->specks.image);
-        sums_to_haze(cells + powder->haze.first_cell, powder->haze.full, &powder->haze.image);
+        sums_to_haze(cells + powder->haze.first_cell, &powder->blur, powder->haze.full, &powder->haze.image);
     }
     unmap_buffer(powder->sums);
     unmap_buffer(powder->carries);
@@ -196,9 +246,10 @@ static bool is_clear(const struct image *image, int from, int to, int y)
 static void widen_to_layer(const struct powder_layer *layer, int top, struct pixel_run *run)
 {
     const struct image *image = &layer->image;
-    int side = layer->cell_side, spill = 2 * layer->margin; /* the margin, and as far again for the filter */
+    int side = layer->cell_side, margin = layer->margin, spill = margin > 0; /* of the linear filter */
     int left = image->width, right = 0;
-    for (int y = top / side; y <= LESSER((top + BAND_HEIGHT - 1) / side + spill, image->height - 1); y++) {
+    int last = LESSER((top + BAND_HEIGHT - 1) / side + margin + spill, image->height - 1);
+    for (int y = top / side + margin - spill; y <= last; y++) {
         for (int x = 0; x < left; x += BLOCK_CELLS)
             if (!is_clear(image, x, LESSER(x + BLOCK_CELLS, image->width), y))
                 left = x;
@@ -207,8 +258,8 @@ static void widen_to_layer(const struct powder_layer *layer, int top, struct pix
                 right = x;
     }
     if (left < right)
-        *run =
-            (struct pixel_run){ LESSER(run->left, (left - spill) * side), GREATER(run->right, right * side) };
+        *run = (struct pixel_run){ LESSER(run->left, (left - margin - spill) * side),
+                                   GREATER(run->right, (right - margin + spill) * side) };
 }
 
 static void composite(const struct powder *powder, struct scene *scene)
@@ -230,6 +281,7 @@ static void composite(const struct powder *powder, struct scene *scene)
     gl_set_int("haze", SCENE_FREE_UNIT + 1);
     gl_set_vec2("canvas_size", stage->width, stage->height);
     gl_set_vec2("cells_per_pixel", 1.0F / powder->specks.cell_side, 1.0F / powder->haze.cell_side);
+    gl_set_float("haze_margin", powder->haze.margin);
     scene_blend_over();
     scene_draw_rects(scene);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "effects/disintegrate/scene.h"
+#include "effects/disintegrate/sums.h"
 
 /* A grid of sums over the canvas, and the picture made from it. */
 struct powder_layer {
@@ -14,8 +15,10 @@ struct powder_layer {
 };
 
 struct powder {
-    int copies; /* particles from each pixel */
+    int copies;       /* particles from each pixel */
+    float haze_share; /* of the particles */
     struct powder_layer specks, haze;
+    struct sums_blur blur; /* of the haze */
     size_t cell_count, most_carries;
     GLuint sums, carries, tiles;
     uint32_t *busy_tiles;

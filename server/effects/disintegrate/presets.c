@@ -3,15 +3,16 @@
 /* clang-format off */
 const struct choice disintegrate_presets[] = {
     { "dust", PRESET_DUST, "Crumbles and blows away in wisps, as at a snap of the fingers.", JSON({
-        "order": "down-left", "raggedness": 0.24, "rag_size": 0.3, "roughness": 0.48, "softness": 0.14,
-        "pace": 0.8, "lifetime": 0.24, "linger": 2.35, "life_randomness": 0.45,
-        "shape": "powder", "grain": 0.005, "haze": 0.8, "density": 1.45,
-        "flakes": {"count": 2400, "boost": 13},
-        "speed": [0, 0.018], "wind": [1, -0.45], "gravity": [0.7, -1.2], "inertia": 0.06, "gust": 0.22,
+        "order": "down-left", "raggedness": 0.18, "rag_size": 0.3, "roughness": 0.45, "softness": 0.14,
+        "pace": 0.95, "lifetime": 0.22, "linger": 2.7, "life_randomness": 0.1,
+        "shape": "powder", "grain": 0.005, "haze": 0.55, "density": 1.8,
+        "flakes": {"count": 2400, "size": 0.0075, "boost": 7,
+                   "colors": ["#94887c20", "#94887c70", "#94887c80", "#94887c80"]},
+        "speed": [0, 0.03], "wind": [0.95, -0.42], "gravity": [0.5, -1], "inertia": 0.035, "gust": 0.24,
         "spin": [-900, 900], "tumble": [500, 1500],
-        "turbulence": 1.05, "eddy_size": 0.9, "wisps": 0.8, "wisp_length": 1.8,
-        "colors": ["#9c908400", "#9c908448", "#9c908458"], "opacity": [1, 0.9, 0.75, 0],
-        "glint": 0.35, "border_fade": 0.05
+        "turbulence": 1.25, "eddy_size": 1, "wisps": 0.94, "wisp_length": 1.6,
+        "colors": ["#887c7018", "#887c7058", "#887c7068"], "opacity": [1, 0.88, 0.75, 0.5, 0],
+        "glint": 0.6, "border_fade": 0.04
     }) },
     { "undertale", PRESET_UNDERTALE, "Pixels scatter and float up, from the top down.", JSON({
         "softness": 0.03, "pace": 0.4, "lifetime": 0.26, "linger": 1.6, "life_randomness": 0.4,
@@ -27,8 +28,8 @@ const struct choice disintegrate_presets[] = {
     { "sand", PRESET_SAND, "Pours away in streams, from the bottom up.", JSON({
         "order": "up", "raggedness": 0.2, "rag_size": 0.18, "roughness": 0.5, "softness": 0.08, "pace": 0.5,
         "lifetime": 0.24, "linger": 1.6, "life_randomness": 0.25,
-        "shape": "powder", "grain": 0.004, "haze": 0.6, "density": 1.7,
-        "flakes": {"count": 2000, "boost": 6},
+        "shape": "powder", "grain": 0.004, "haze": 0.5, "density": 1.7,
+        "flakes": {"count": 2000, "boost": 6, "colors": ["#d9b88030", "#c8a468a0", "#c8a468a0"]},
         "speed": [0, 0.025], "wind": [0, 0.3], "gravity": [0, 13], "inertia": 0.01, "gust": 0.45,
         "tumble": [500, 1500],
         "turbulence": 0.32, "eddy_size": 0.42, "wisps": 0.6, "wisp_length": 7,
@@ -50,13 +51,14 @@ const struct choice disintegrate_presets[] = {
                         "#140c08f8", "#261206d8", "#40220898", "#58340c48"],
         "edge_width": 0.26, "afterglow": 0.018, "flicker": 1, "border_fade": 0.04
     }) },
-    { "crack", PRESET_CRACK, "Glowing cracks spread from the center and eat the picture away.", JSON({
-        "order": "veins", "pace": 0.55, "lifetime": 0.08, "linger": 2, "life_randomness": 0.55,
-        "shape": "powder", "grain": 0.005, "haze": 0.94, "density": 2.2,
-        "flakes": {"count": 2200, "boost": 3, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
-        "speed": [0.02, 0.15], "burst": -1.6, "inertia": 0.03, "gust": 0.6,
+    { "crack", PRESET_CRACK, "Glowing cracks spread from the center, which sucks the picture in.", JSON({
+        "order": "veins", "pace": 0.35, "lifetime": 0.08, "linger": 2.2, "life_randomness": 0.1,
+        "shape": "powder", "grain": 0.005, "haze": 0.6, "density": 2.4,
+        "flakes": {"count": 1500, "boost": 40, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
+        "speed": [0, 0.01], "burst": -19, "inertia": 0.28, "gust": 0.2,
         "spin": [-900, 900], "tumble": [500, 1500],
-        "colors": ["#00b0f8", "#0878e0", "#0848b8", "#0c2880"], "opacity": [0.6, 0.75, 0.5, 0],
+        "colors": ["#00a8f8", "#0070e0", "#0058d8", "#0068e8", "#0090f8", "#10c8ff", "#50f0ff"],
+        "opacity": [0.9, 0.9, 0.55, 0.33, 0.3, 0.35, 0],
         "edge_colors": ["#0098f8", "#90ffff", "#f0ffff", "#50f0ff", "#00c0f8",
                         "#0078e0f0", "#0638a0c0", "#04205870"],
         "edge_width": 0.27, "afterglow": 0.06, "border_fade": 0.04

@@ -5,13 +5,22 @@
 
 enum { TIME_STEPS = 1 << 16, TIME_MASK = TIME_STEPS - 1, STRAND_SHIFT = 24 };
 
-/* The share of the softness that shows as crumbs; the rest is an even fade. Tiny crumbs would only pepper. */
+/* The share of the softness that shows as crumbs; the rest is an even fade. */
 static float crumb_share(const struct site *site)
 {
-    const float CRUMBS = 0.5F, BLOCK_CRUMBS = 0.8F, CLEAR_SIZE = 3;
+    const float CRUMBS = 0.3F, BLOCK_CRUMBS = 0.8F;
     if (site->params->shape != SHAPE_POWDER)
         return 0;
-    return site->pixel_art ? BLOCK_CRUMBS : CRUMBS * fminf(site->params->grain * site->unit / CLEAR_SIZE, 1);
+    return site->pixel_art ? BLOCK_CRUMBS : CRUMBS;
+}
+
+/* How far crumbs spread the keys. Tiny ones would only pepper the front, so they fade away. */
+static float crumb_range(const struct site *site)
+{
+    const float UNSEEN_SIZE = 0.8F, CLEAR_SIZE = 2.5F; /* pixels */
+    float size = site->params->grain * site->unit;
+    float clarity = site->pixel_art ? 1 : CLAMP((size - UNSEEN_SIZE) / (CLEAR_SIZE - UNSEEN_SIZE), 0, 1);
+    return site->params->softness * crumb_share(site) * clarity;
 }
 
 /* The time that the front takes to cross the picture, which is never quite 0. */
@@ -178,22 +187,27 @@ static void survey_tiles(struct arena *scratch, const struct site *site, const u
     }
 }
 
+/* Past a size, a particle of powder stands for several pixels. */
+static int stride_for(const struct site *site)
+{
+    const float MOST_PARTICLES = 2.5e6F;         /* keeps the sums within any driver's buffers */
+    const float HAZY_PARTICLES_PER_HEIGHT = 640; /* finer specks would be lost in the haze */
+    int stride = (int)ceilf(sqrtf((float)site->stage->width * site->stage->height / MOST_PARTICLES));
+    return site->params->haze > 0 ? GREATER(stride, (int)(site->unit / HAZY_PARTICLES_PER_HEIGHT)) : stride;
+}
+
 bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
                    struct error *error)
 {
-    /* Past this, a particle stands for several pixels. It keeps the sums within any driver's buffers. */
-    const float MOST_PARTICLES = 2.5e6F;
-    const struct stage *stage = site->stage;
     struct rect area = site->visible;
     float window = as_powder ? window_share(site) : 0;
-    float crumbs = site->params->softness * crumb_share(site);
     struct order_map map;
-    if (!order_bake(scratch, site, crumbs > 0 ? fminf(crumbs / (1 - window), 1) : 0, &map, error))
+    if (!order_bake(scratch, site, crumb_range(site), &map, error))
         return false;
 
     *schedule = (struct schedule){
         .window = window * sweep_of(site),
-        .stride = (int)ceilf(sqrtf((float)stage->width * stage->height / MOST_PARTICLES)),
+        .stride = stride_for(site),
         .crack_share = 1,
         .pieces = buffer_new(scratch),
         .flakes = buffer_new(scratch),
@@ -206,6 +220,6 @@ bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powde
     time_flakes(site, &map, schedule->flakes);
     survey_tiles(scratch, site, map.words, schedule);
     schedule->texture =
-        gl_texture_new(stage->arena, GL_R32UI, area.width, area.height, GL_NEAREST, map.words);
+        gl_texture_new(site->stage->arena, GL_R32UI, area.width, area.height, GL_NEAREST, map.words);
     return true;
 }

@@ -52,42 +52,56 @@ VECTORISED void sums_to_specks(const struct sum *cells, float full, struct image
     }
 }
 
-/* The blur weighs three cells 1, 3, 1, down and then across. */
-enum { BLUR_MIDDLE = 3, BLUR_WEIGHT = (BLUR_MIDDLE + 2) * (BLUR_MIDDLE + 2), BLUR_CHUNK = 256 };
-
-VECTORISED static void blur_down(const struct sum *cells, int width, int count, int *restrict columns)
+struct sums_blur sums_blur_new(struct xy axis, float along, float across, int width)
 {
-    const uint16_t *above = (const uint16_t *)(cells - width), *level = (const uint16_t *)cells;
-    const uint16_t *below = (const uint16_t *)(cells + width);
-    for (int i = 0; i < 4 * count; i++)
-        columns[i] = above[i] + BLUR_MIDDLE * level[i] + below[i];
+    const float PEAK = 64, LEAST_WEIGHT = 5.5F;
+    struct sums_blur blur = { .middle = (int)PEAK, .total = (int)PEAK };
+    for (int y = 0; y <= SUMS_BLUR_REACH; y++) {
+        for (int x = y > 0 ? -SUMS_BLUR_REACH : 1; x <= SUMS_BLUR_REACH; x++) {
+            float u = (x * axis.x + y * axis.y) / along, v = (y * axis.x - x * axis.y) / across;
+            float weight = PEAK * expf(-(u * u + v * v) / 2);
+            if (weight < LEAST_WEIGHT)
+                continue;
+            blur.taps[blur.count++] = (struct sums_tap){ y * width + x, (int)weight };
+            blur.total += 2 * (int)weight;
+        }
+    }
+    return blur;
 }
 
-VECTORISED static void blur_across(const int *restrict columns, int count, int *restrict blurred)
-{
-    for (int i = 0; i < 4 * count; i++)
-        blurred[i] = columns[i] + BLUR_MIDDLE * columns[i + 4] + columns[i + 8];
-}
+enum { CHUNK = 64 /* cells */ };
 
-VECTORISED static void saturate_softly(const int *restrict blurred, float full, int count,
-                                       uint32_t *restrict out)
+VECTORISED static void blur_chunk(const struct sum *cells, const struct sums_blur *blur, int count,
+                                  int *restrict blurred)
 {
-    float per_sum = 1 / (BLUR_WEIGHT * full);
-    for (int i = 0; i < count; i++, blurred += 4) {
-        float squared = blurred[3] * per_sum * blurred[3] * per_sum;
-        out[i] = pack(blurred[0], blurred[1], blurred[2], blurred[3],
-                      255 * per_sum / sqrtf(sqrtf(1 + squared * squared)));
+    const uint16_t *level = (const uint16_t *)cells;
+    for (int i = 0; i < 4 * count; i++)
+        blurred[i] = blur->middle * level[i];
+    for (const struct sums_tap *tap = blur->taps; tap < blur->taps + blur->count; tap++) {
+        const uint16_t *before = (const uint16_t *)(cells - tap->offset);
+        const uint16_t *after = (const uint16_t *)(cells + tap->offset);
+        for (int i = 0; i < 4 * count; i++)
+            blurred[i] += tap->weight * (before[i] + after[i]);
     }
 }
 
-void sums_to_haze(const struct sum *cells, float full, struct image *out)
+VECTORISED static void saturate_softly(const int *restrict sums, float full, int count,
+                                       uint32_t *restrict out)
 {
-    int columns[4 * (BLUR_CHUNK + 2)] = { 0 }, blurred[4 * BLUR_CHUNK] = { 0 };
-    int total = out->width * out->height;
-    for (int first = 0; first < total; first += BLUR_CHUNK) {
-        int count = LESSER(total - first, BLUR_CHUNK);
-        blur_down(cells + first - 1, out->width, count + 2, columns);
-        blur_across(columns, count, blurred);
-        saturate_softly(blurred, full, count, (uint32_t *)out->pixels + first);
+    float per_sum = 1 / full;
+    for (int i = 0; i < count; i++, sums += 4) {
+        float squared = sums[3] * per_sum * sums[3] * per_sum;
+        out[i] =
+            pack(sums[0], sums[1], sums[2], sums[3], 255 * per_sum / sqrtf(sqrtf(1 + squared * squared)));
+    }
+}
+
+void sums_to_haze(const struct sum *cells, const struct sums_blur *blur, float full, struct image *out)
+{
+    int blurred[4 * CHUNK] = { 0 }, total = out->width * out->height;
+    for (int first = 0; first < total; first += CHUNK) {
+        int count = LESSER(total - first, CHUNK);
+        blur_chunk(cells + first, blur, count, blurred);
+        saturate_softly(blurred, full * blur->total, count, (uint32_t *)out->pixels + first);
     }
 }

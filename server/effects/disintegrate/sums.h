@@ -5,6 +5,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "param/schema.h"
 
 struct sum {
     uint16_t channels[4];
@@ -22,8 +23,24 @@ void sums_settle(struct sum *cells, uint32_t *carries, size_t count);
 /* One pixel from each cell. A cell is opaque from an alpha sum of `full` up. */
 void sums_to_specks(const struct sum *cells, float full, struct image *out);
 
+enum { SUMS_BLUR_REACH = 5 /* cells */ };
+
+/* Weighs two cells: the one `offset` cells before the middle, and the one as far after it. */
+struct sums_tap {
+    int offset, weight;
+};
+
+struct sums_blur {
+    int middle, total; /* weights */
+    int count;
+    struct sums_tap taps[2 * SUMS_BLUR_REACH * (SUMS_BLUR_REACH + 1)];
+};
+
+/* A Gaussian for rows of `width` cells. Its deviations, in cells, lie along and across the unit `axis`. */
+struct sums_blur sums_blur_new(struct xy axis, float along, float across, int width);
+
 /*
- * The same, blurred, and nearing opaque softly. Each row of `cells` starts and ends with an empty cell, and
- * a row and one cell more of empty cells lie before and after them all.
+ * One pixel from each cell, blurred, and nearing opaque softly. Each row of `cells` starts and ends with
+ * SUMS_BLUR_REACH empty cells, and that many rows and cells more of them lie before and after them all.
  */
-void sums_to_haze(const struct sum *cells, float full, struct image *out);
+void sums_to_haze(const struct sum *cells, const struct sums_blur *blur, float full, struct image *out);
