@@ -20,7 +20,7 @@ struct run {
     struct job job;
     double reported, renewed; /* when last */
     bool ended_elsewhere;     /* cancelled, or finished by another instance */
-    bool crowded_out;         /* direct requests took every worker until its deadline */
+    bool crowded_out;         /* it spent most of its time waiting for a worker */
 };
 
 /* Passes `ok` on, and logs the start and the end of an outage. */
@@ -64,7 +64,7 @@ static struct blob *render_input(struct run *run, const struct job_input *input,
     struct arena *arena = run->arena;
     const struct jobs *jobs = run->jobs;
     struct patience patience = { clock_now() + jobs->config.timeout, keep_running, run };
-    struct gathering gathering = { .local = { input->parts, input->part_count },
+    struct gathering gathering = { .local = { .parts = input->parts, .part_count = input->part_count },
                                    .remote = jobs->remote,
                                    .patience = &patience };
     struct order order = { .limits = jobs->config.limits };
@@ -73,7 +73,9 @@ static struct blob *render_input(struct run *run, const struct job_input *input,
     order.request = binding_print_canonical(arena, binding);
     struct blob *file = pool_render(jobs->pool, &order, PRIORITY_JOB, &patience, rendered, error);
     arena_defer(arena, blob_release, file);
-    run->crowded_out = !file && error->code == ERROR_DEADLINE_PASSED && rendered->seconds[PHASE_WAIT] == 0;
+    double waited = rendered->seconds[PHASE_WAIT]; /* 0 if no worker ever started */
+    run->crowded_out =
+        !file && error->code == ERROR_DEADLINE_PASSED && (waited == 0 || waited > jobs->config.timeout / 2);
     return file;
 }
 
