@@ -72,7 +72,9 @@ static bool run(struct arena *arena, const char *name, struct words words, struc
 int main(int count, char **arguments)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* A write that cannot be made then fails with an error, instead of ending the process. */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     const char *name = count > 1 ? arguments[1] : "help";
     if (strcmp(name, "worker") == 0)
         return worker_main();

@@ -146,10 +146,7 @@ class SmallDisk:
 @pytest.fixture
 def disk(tmp_path_factory):
     disk = SmallDisk(tmp_path_factory.mktemp("disk"))
-    # Children inherit this, so that passing the limit fails the write and does not kill them.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXFSZ])
     yield disk
-    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     if disk.mounted:
         subprocess.run(["umount", disk.folder], check=True)
 
