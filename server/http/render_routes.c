@@ -7,6 +7,7 @@
 #include "http/results.h"
 #include "http/routes.h"
 #include "http/submission.h"
+#include "image/picture.h"
 
 static void add_timing(struct exchange *exchange, const struct result *result, double fetch_seconds)
 {
@@ -64,14 +65,28 @@ bool route_render(struct exchange *exchange)
     return true;
 }
 
-/* Of the pictures, only a sample can be checked without reading something that the caller may yet change. */
-static bool check_samples(struct exchange *exchange, const struct binding *binding)
+/* Only a signature is looked at: decoders run in the workers. Without one, opening says what the file is. */
+static bool check_picture(struct exchange *exchange, const struct local_sources *sources, const char *name)
 {
+    struct bytes file;
+    return local_picture(exchange->arena, name, sources, &file, &exchange->error) &&
+           (picture_has_signature(file) || picture_open(exchange->arena, file, 0, &exchange->error));
+}
+
+static bool is_at_hand(const struct submission *submission, const char *name)
+{
+    return picture_name_after(name, "sample:") ||
+           (picture_name_after(name, "part:") && submission->part_count);
+}
+
+/* A URL or a file may yet change, and a request may be checked without its uploads. */
+static bool check_pictures(struct exchange *exchange, const struct submission *submission,
+                           const struct binding *binding)
+{
+    struct local_sources sources = submission_sources(exchange, submission);
     for (const struct bound_picture *picture = binding->pictures;
          picture < binding->pictures + binding->picture_count; picture++) {
-        if (picture_name_after(picture->name, "sample:") &&
-            !local_picture(exchange->arena, picture->name, &(struct local_sources){ 0 }, &(struct bytes){ 0 },
-                           &exchange->error)) {
+        if (is_at_hand(submission, picture->name) && !check_picture(exchange, &sources, picture->name)) {
             error_locate(&exchange->error, picture->pointer);
             return false;
         }
@@ -84,7 +99,7 @@ bool route_validate(struct exchange *exchange)
     struct submission *submission = submission_read(exchange);
     struct binding *binding =
         submission ? submission_bind(exchange, submission, &exchange->server->config.limits) : NULL;
-    if (!binding || !check_samples(exchange, binding))
+    if (!binding || !check_pictures(exchange, submission, binding))
         return false;
     reply_json(exchange, MHD_HTTP_OK, binding->resolved);
     return true;

@@ -94,15 +94,22 @@ static bool is_json(struct bytes body, const char *content_type)
     return json_looks_likely(body) || (content_type && strcasestr(content_type, "json"));
 }
 
-/* Two slips with `curl -d` that would otherwise be taken for a picture that cannot be read. */
+/* Requests that would otherwise be taken for a picture that cannot be read. */
 static bool check_for_slips(struct bytes body, struct error *error)
 {
+    static const char *const wrappings[][2] = {
+        { "'{", "is JSON inside quotes, which the shell has passed on" },
+        { "\"{", "is JSON inside quotes, as if it was encoded twice" },
+        { "```", "begins with a Markdown code fence; send only the JSON inside it" },
+        { "//", "begins with a comment, which JSON does not allow" },
+        { "/*", "begins with a comment, which JSON does not allow" },
+    };
+    for (int i = 0; i < COUNT_OF(wrappings); i++)
+        if (bytes_start_with(body, wrappings[i][0]))
+            return error_set(error, ERROR_MALFORMED_REQUEST, "The body %s.", wrappings[i][1]);
     enum { LONGEST_KEY = 64 };
     char start[LONGEST_KEY + 1] = "";
     memcpy(start, body.data, LESSER(body.size, (size_t)LONGEST_KEY));
-    if (text_starts_with(start, "'{") || text_starts_with(start, "\"{"))
-        return error_set(error, ERROR_MALFORMED_REQUEST,
-                         "The body is JSON inside quotes: a shell passed them on, or it was encoded twice.");
     size_t key_length = strspn(start, "abcdefghijklmnopqrstuvwxyz_.");
     return !key_length || start[key_length] != '=' ||
            error_set(error, ERROR_MALFORMED_REQUEST,

@@ -102,8 +102,9 @@ def slowest(client, query, body, cause):
 
 def measure(name, query, body, cause, failures):
     with serving(**SETTINGS) as client:
-        for worker in client.server.workers():
-            pathlib.Path(f"/proc/{worker}/clear_refs").write_text("5")  # forgets the peak of its warm-up
+        for pid in client.processes:
+            with contextlib.suppress(PermissionError):  # the front lets only root forget its start-up peak
+                pathlib.Path(f"/proc/{pid}/clear_refs").write_text("5")
         before = [megabytes(pid, "VmHWM") for pid in client.processes]
         idle = slowest(client, query, body, cause)
         growth = max(megabytes(pid, "VmHWM") - peak for pid, peak in zip(client.processes, before))

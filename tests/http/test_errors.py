@@ -166,9 +166,17 @@ def test_ambiguous_framing(fxd, headers):
     (b"effect=hose&width=64", "query"),
     (b"'{effect:hose}'", "inside quotes"),
     (json.dumps(json.dumps({"effect": "hose"})).encode(), "inside quotes"),
+    (b'```json\n{"effect": "hose"}\n```', "code fence"),
+    (b'// a spring\n{"effect": "hose"}', "comment"),
 ])
-def test_slips_with_curl_are_not_taken_for_pictures(fxd, body, cause):
+def test_slips_are_not_taken_for_pictures(fxd, body, cause):
     assert cause in problem(fxd.post("/v1/render", data=body), 400, "malformed_request")["detail"]
+
+
+def test_validate_does_not_pass_an_upload_that_is_no_picture(fxd):
+    reply = fxd.post("/v1/validate", data=b'# a spring\n{"effect": "hose"}')
+    assert problem(reply, 422, "unsupported_picture")["pointer"] == "/source"
+    assert fxd.post("/v1/validate", data=PNG).ok and fxd.submit({"source": "part:later"}, "/v1/validate").ok
 
 
 def test_a_field_of_another_type_names_the_type_in_force(fxd):
