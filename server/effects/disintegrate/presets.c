@@ -52,10 +52,10 @@ const struct choice disintegrate_presets[] = {
         "edge_width": 0.26, "afterglow": 0.018, "flicker": 1, "border_fade": 0.04
     }) },
     { "crack", PRESET_CRACK, "Glowing cracks spread from the center, which sucks the picture in.", JSON({
-        "order": "veins", "pace": 0.35, "lifetime": 0.08, "linger": 2.2, "life_randomness": 0.1,
-        "shape": "powder", "grain": 0.005, "haze": 0.6, "density": 2.4,
+        "order": "veins", "pace": 0.35, "lifetime": 0.08, "linger": 1.55, "life_randomness": 0.1,
+        "shape": "powder", "grain": 0.005, "haze": 0.6, "density": 2.9,
         "flakes": {"count": 1500, "boost": 40, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
-        "speed": [0, 0.01], "burst": -19, "inertia": 0.28, "gust": 0.2,
+        "speed": [0, 0.01], "burst": -19, "inertia": 0.15, "gust": 0.2,
         "spin": [-900, 900], "tumble": [500, 1500],
         "colors": ["#00a8f8", "#0070e0", "#0058d8", "#0068e8", "#0090f8", "#10c8ff", "#50f0ff"],
         "opacity": [0.9, 0.9, 0.55, 0.33, 0.3, 0.35, 0],

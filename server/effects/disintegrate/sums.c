@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SUM_BITS = 16, SUM_MASK = 0xffff };
 
@@ -69,7 +70,7 @@ struct sums_blur sums_blur_new(struct xy axis, float along, float across, int wi
     return blur;
 }
 
-enum { CHUNK = 64 /* cells */ };
+enum { CHUNK = 32 /* cells */ };
 
 VECTORISED static void blur_chunk(const struct sum *cells, const struct sums_blur *blur, int count,
                                   int *restrict blurred)
@@ -96,12 +97,28 @@ VECTORISED static void saturate_softly(const int *restrict sums, float full, int
     }
 }
 
+/* Whether no tap of the blur finds anything. */
+static bool blurs_to_nothing(const struct sum *cells, int width, int count)
+{
+    static const struct sum empty[CHUNK + 2 * SUMS_BLUR_REACH];
+    size_t size = sizeof *cells * (size_t)(count + 2 * SUMS_BLUR_REACH);
+    for (int y = -SUMS_BLUR_REACH; y <= SUMS_BLUR_REACH; y++)
+        if (memcmp(cells + (y * width - SUMS_BLUR_REACH), empty, size) != 0)
+            return false;
+    return true;
+}
+
 void sums_to_haze(const struct sum *cells, const struct sums_blur *blur, float full, struct image *out)
 {
     int blurred[4 * CHUNK] = { 0 }, total = out->width * out->height;
     for (int first = 0; first < total; first += CHUNK) {
         int count = LESSER(total - first, CHUNK);
+        uint32_t *pixels = (uint32_t *)out->pixels + first;
+        if (blurs_to_nothing(cells + first, out->width, count)) {
+            memset(pixels, 0, sizeof *pixels * (size_t)count);
+            continue;
+        }
         blur_chunk(cells + first, blur, count, blurred);
-        saturate_softly(blurred, full * blur->total, count, (uint32_t *)out->pixels + first);
+        saturate_softly(blurred, full * blur->total, count, pixels);
     }
 }
