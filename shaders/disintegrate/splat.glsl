@@ -39,10 +39,11 @@ const uint LATENESS = 0x632be5abu;
 // Steps of Roberts's R2 sequence, whose points spread more evenly than chance would.
 const vec2 R2 = vec2(0.7548777, 0.5698403);
 
+// Each block of 4 x 4 grains starts anywhere in the sequence, or the flow would draw it out into moire.
 float even_lot(ivec2 grain)
 {
     const uvec2 STEPS = uvec2(R2 * 16777216.0) << 8;
-    return unit_of(uint(grain.x) * STEPS.x + uint(grain.y) * STEPS.y);
+    return unit_of(uint(grain.x) * STEPS.x + uint(grain.y) * STEPS.y + hash_cell(grain >> 2, seed));
 }
 
 // Sums are 16 bits wide. The rare add that carries out of one is recorded, so that no sum is ever lost.

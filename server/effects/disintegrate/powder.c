@@ -46,6 +46,12 @@ static float particles_per_pixel(const struct powder *powder, const struct scene
     return sqrtf(powder->copies) / scene->schedule.stride;
 }
 
+/* How many particles high the picture is, as a share of what the look aims at. */
+static float fineness(const struct powder *powder, const struct scene *scene)
+{
+    return scene->site.unit * particles_per_pixel(powder, scene) / PARTICLES_PER_HEIGHT;
+}
+
 /* Specks much finer than a pixel would only be noise, so if there is a haze they join it. */
 static float haze_share_for(float haze, int copies)
 {
@@ -54,10 +60,10 @@ static float haze_share_for(float haze, int copies)
     return chance_blend(haze, 1, too_fine);
 }
 
-/* In a haze the specks are translucent, or they would look like pepper. The haze makes up for it. */
+/* In a haze specks are translucent, coarse ones the most, or they would look like pepper. */
 static void set_strengths(struct powder *powder, const struct scene *scene)
 {
-    const float FAINTNESS = 0.82F;
+    const float FAINTNESS = 0.82F, LEAST_FINENESS = 0.4F;
     const float SHOWING = 0.6F; /* the rest of a speck lies over haze, and adds nothing when it joins it */
     const struct disintegrate *params = scene->site.params;
     float speck_strength = 1 - params->haze * FAINTNESS;
@@ -65,6 +71,7 @@ static void set_strengths(struct powder *powder, const struct scene *scene)
     if (powder->haze_share > 0)
         haze_strength =
             chance_blend(SHOWING * speck_strength, haze_strength, params->haze / powder->haze_share);
+    speck_strength *= chance_blend(1, CLAMP(fineness(powder, scene), LEAST_FINENESS, 1), params->haze);
     float per_side = particles_per_pixel(powder, scene);
     powder->specks.full = 255 * powf(per_side * powder->specks.cell_side, 2) / speck_strength;
     powder->haze.full = 255 * powf(per_side * powder->haze.cell_side, 2) / haze_strength;
@@ -108,7 +115,7 @@ static struct sums_blur haze_blur(const struct powder *powder, const struct scen
     const float DEVIATION = 1.3F /* particles of haze */, LEAST_HAZE = 0.5F;
     const float WISP_STRETCH = 1.6F, MOST_GROWTH = 1.5F;
     float wisps = scene->site.params->wisps, per_pixel = particles_per_pixel(powder, scene);
-    float growth = CLAMP(scene->site.unit * per_pixel / PARTICLES_PER_HEIGHT, 1, MOST_GROWTH);
+    float growth = CLAMP(fineness(powder, scene), 1, MOST_GROWTH);
     float per_cell = per_pixel * powder->haze.cell_side * sqrtf(fmaxf(scene->site.params->haze, LEAST_HAZE));
     float deviation = DEVIATION * chance_blend(1, growth, wisps) / per_cell;
     float stretch = 1 + WISP_STRETCH * wisps, across = deviation / cbrtf(stretch);

@@ -42,7 +42,7 @@ const struct choice disintegrate_presets[] = {
         "shape": "powder", "grain": 0.005, "haze": 1, "density": 1.7,
         "flakes": {"count": 1100, "boost": 35, "colors": ["#fff280", "#ff9a1a", "#ff5a08", "#b01800"]},
         "spread": 75, "speed": [0, 0.016], "wind": [0.1, -1], "gravity": [0, -3.6],
-        "inertia": 0.01, "gust": 0.14, "spin": [-900, 900], "tumble": [500, 1500],
+        "inertia": 0.01, "gust": 0.28, "spin": [-900, 900], "tumble": [500, 1500],
         "turbulence": 1.5, "eddy_size": 0.65, "wisps": 0.75, "wisp_length": 1.8,
         "colors": ["#ffc040", "#ff8c14", "#ff5408", "#e03004", "#803828",
                    "#686060", "#6b6666", "#6b6666", "#6b6666"],
