@@ -7,7 +7,14 @@
 /* The numbers in these three are the format's. */
 enum filter { FILTER_NONE, FILTER_LEFT, FILTER_ABOVE, FILTER_GRADIENT, FILTER_COUNT };
 enum source { FROM_ABOVE, FROM_LEFT };
-enum { COMPRESSED = 1, LITERALS = 256, LENGTH_SYMBOLS = 24, SOURCE_SYMBOLS = 40, LONGEST_COPY = 4096 };
+enum {
+    COMPRESSED = 1,
+    PALETTE_TRANSFORM = 3,
+    LITERALS = 256,
+    LENGTH_SYMBOLS = 24,
+    SOURCE_SYMBOLS = 40,
+    LONGEST_COPY = 4096
+};
 
 enum { SHORTEST_COPY = 8, SAMPLED_ROW_STEP = 16, HEADER_ROOM = 1024 };
 
@@ -127,13 +134,30 @@ static void find_copies(const uint8_t *values, size_t size, size_t width, struct
     buffer_append(copies, &(struct copy){ .start = size }, sizeof(struct copy));
 }
 
+/* The transform that lets each bit of a value stand for a pixel: a palette of clear and opaque. */
+static void declare_bits(struct bit_writer *writer)
+{
+    const uint32_t counts[LITERALS + LENGTH_SYMBOLS] = { [0] = 1, [UINT8_MAX] = 1 };
+    struct prefix_code code;
+    bit_writer_put(writer, 1 | PALETTE_TRANSFORM << 1, 3);
+    bit_writer_put(writer, 2 - 1, 8); /* entries */
+    bit_writer_put(writer, 0, 1);     /* no colour cache */
+    prefix_code_declare(writer, counts, COUNT_OF(counts), &code);
+    for (int unused_code = 0; unused_code < 4; unused_code++)
+        prefix_code_declare_zero(writer);
+    prefix_code_put(writer, &code, 0);
+    prefix_code_put(writer, &code, UINT8_MAX);
+}
+
 /* A lossless picture without its header, the values being its green. Returns the end of what it wrote. */
-static uint8_t *write_stream(const uint8_t *values, const struct copy *copy, const struct counts *counts,
-                             uint8_t *out)
+static uint8_t *write_stream(const uint8_t *values, bool are_bits, const struct copy *copy,
+                             const struct counts *counts, uint8_t *out)
 {
     struct bit_writer header = { .next = out };
     struct prefix_code value_code, source_code;
-    bit_writer_put(&header, 0, 3); /* no transform, no colour cache, one set of codes */
+    if (are_bits)
+        declare_bits(&header);
+    bit_writer_put(&header, 0, 3); /* no further transform, no colour cache, one set of codes */
     prefix_code_declare(&header, counts->values, COUNT_OF(counts->values), &value_code);
     for (int unused_channel = 0; unused_channel < 3; unused_channel++)
         prefix_code_declare_zero(&header);
@@ -152,21 +176,44 @@ static uint8_t *write_stream(const uint8_t *values, const struct copy *copy, con
     }
 }
 
+/* Eight pixels to a value, the first in its lowest bit. Gives up at a row with partial alpha. */
+VECTORISED static bool pack_bits(const uint8_t *plane, int width, int height, uint8_t *restrict out)
+{
+    for (int y = 0; y < height; y++, plane += width) {
+        uint8_t partial = 0;
+        for (int x = 0; x < width; x++)
+            partial |= (uint8_t)(plane[x] + 1) >> 1;
+        if (partial)
+            return false;
+        for (int x = 0; x < width; x += 8) {
+            uint64_t eight = 0;
+            if (x + 8 <= width)
+                memcpy(&eight, plane + x, 8);
+            else
+                memcpy(&eight, plane + x, width - x);
+            *out++ = (eight & 0x8040201008040201) * 0x0101010101010101 >> 56;
+        }
+    }
+    return true;
+}
+
 struct bytes webp_alpha_encode(struct webp_alpha *alpha, const uint8_t *plane, int width, int height)
 {
-    size_t size = (size_t)width * height;
-    uint8_t *residuals = buffer_reserve(alpha->residuals, size + sizeof(uint64_t));
-    memset(residuals + size, 0, sizeof(uint64_t));
-    enum filter filter = choose_filter(plane, width, height, residuals);
-    for (int y = 0; y < height; y++)
+    uint8_t *residuals = buffer_reserve(alpha->residuals, (size_t)width * height + sizeof(uint64_t));
+    bool are_bits = pack_bits(plane, width, height, residuals);
+    enum filter filter = are_bits ? FILTER_NONE : choose_filter(plane, width, height, residuals);
+    for (int y = 0; y < height && !are_bits; y++)
         filter_row(plane, width, y, filter, residuals + (size_t)y * width);
+    size_t row_size = are_bits ? (width + 7) / 8 : width, size = row_size * height;
+    memset(residuals + size, 0, sizeof(uint64_t));
 
     struct counts counts = { 0 };
     alpha->copies->size = 0;
-    find_copies(residuals, size, width, alpha->copies, &counts);
+    find_copies(residuals, size, row_size, alpha->copies, &counts);
 
     uint8_t *chunk = buffer_reserve(alpha->chunk, HEADER_ROOM + 2 * size); /* no value takes over 15 bits */
     chunk[0] = COMPRESSED | filter << 2;
-    uint8_t *end = write_stream(residuals, (const struct copy *)alpha->copies->data, &counts, chunk + 1);
+    uint8_t *end =
+        write_stream(residuals, are_bits, (const struct copy *)alpha->copies->data, &counts, chunk + 1);
     return (struct bytes){ chunk, end - chunk };
 }

@@ -2,10 +2,14 @@
 
 #include "encode/webp_alpha.h"
 #include "encode/webp_cells.h"
+#include "encode/webp_hidden.h"
 #include "encode/yuv.h"
 
 /* The next method up takes twice as long, to save a twentieth; the ones below give a third more bytes. */
 enum { METHOD = 2 };
+
+/* Frames that blend are mostly smooth shading, which full noise shaping favours over the edges among it. */
+enum { BLENDED_NOISE_SHAPING = 100 };
 
 enum { CHUNK_HEADER = 8, FILE_HEADER = 12, HAS_ALPHA = 0x10 };
 
@@ -28,7 +32,8 @@ int webp_append_to_buffer(const uint8_t *data, size_t size, const WebPPicture *p
     return true;
 }
 
-static bool encode_planes(const struct yuv *planes, bool with_alpha, int quality, struct buffer *out)
+static bool encode_planes(const struct yuv *planes, bool with_alpha, bool blends, int quality,
+                          struct buffer *out)
 {
     WebPPicture picture = { .colorspace = with_alpha ? WEBP_YUV420A : WEBP_YUV420,
                             .width = planes->width,
@@ -46,6 +51,8 @@ static bool encode_planes(const struct yuv *planes, bool with_alpha, int quality
     if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, quality))
         return false;
     config.method = METHOD;
+    if (blends)
+        config.sns_strength = BLENDED_NOISE_SHAPING;
     config.exact = true; /* hidden pixels are filled already */
     return WebPEncode(&config, &picture);
 }
@@ -89,12 +96,14 @@ bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const stru
         yuv_fill_hidden(&patch->image, lossy->scratch);
     struct yuv planes = yuv_in(lossy->planes, patch->rect.width, patch->rect.height, has_alpha);
     yuv_convert(&patch->image, YUV_BT601, &planes);
+    if (has_alpha)
+        webp_hidden_flatten(&planes);
 
     /* Fewer alpha levels are asked for to save bytes, and libwebp packs those tighter. */
     if (!has_alpha || patch->alpha_levels > 0)
-        return encode_planes(&planes, has_alpha, clip->fidelity.quality, out);
+        return encode_planes(&planes, has_alpha, patch->blends, clip->fidelity.quality, out);
     lossy->color->size = 0;
-    if (!encode_planes(&planes, false, clip->fidelity.quality, lossy->color))
+    if (!encode_planes(&planes, false, patch->blends, clip->fidelity.quality, lossy->color))
         return false;
     append_with_alpha(out, patch->rect,
                       webp_alpha_encode(lossy->alpha, planes.alpha, planes.width, planes.height),

@@ -65,6 +65,11 @@ static uint32_t faint_veil(int frame, int x, int y)
     return with_alpha(0xFFFFFF, 7);
 }
 
+static uint32_t stencil(int frame, int x, int y)
+{
+    return noise(frame, x / 3, y / 5) % 3 ? with_alpha(0x808080, PIXEL_OPAQUE) : 0;
+}
+
 /* Each value is half as common as the last, which asks for a deeper code than the format allows. */
 static uint32_t lopsided(int frame, int x, int y)
 {
@@ -90,6 +95,12 @@ static uint32_t dawn(int frame, int x, int y)
 {
     uint32_t grey = 60 + noise(0, x, y) % 8 + frame * (x % 40) / 12;
     return with_alpha(grey * 0x010101, PIXEL_OPAQUE);
+}
+
+/* The same in red alone, which leaves the brightness that is judged by green as it was. */
+static uint32_t blush(int frame, int x, int y)
+{
+    return (dawn(0, x, y) & ~0xFFU) | (dawn(frame, x, y) & 0xFF);
 }
 
 static uint32_t flicker(int frame, int x, int y)
@@ -241,7 +252,7 @@ static void bytes_do_not_depend_on_who_encoded_what(void **state)
 
 static void png_and_the_alpha_of_lossy_webp_are_exact(void **state)
 {
-    painter *painters[] = { dust, shadow, faint_veil, lopsided, flicker };
+    painter *painters[] = { dust, shadow, faint_veil, lopsided, flicker, stencil };
     const int sizes[][2] = { { 1, 1 }, { 1, 70 }, { 70, 1 }, { 2, 3 }, { 5000, 3 }, { 613, 487 } };
     for (int i = 0; i < COUNT_OF(painters) * COUNT_OF(sizes); i++) {
         const int *size = sizes[i % COUNT_OF(sizes)];
@@ -296,15 +307,23 @@ static void lossy_webp_leaves_no_ghost(void **state)
         assert_in_range(abs(canvas[at] - last->pixels[at]), 0, 4);
 }
 
-static void lossy_webp_follows_slow_change(void **state)
+/* How far the red of a lossy WebP's last frame is from the truth, on average and rounded up. */
+static size_t lag_of(struct arena *arena, painter *paint)
 {
-    struct reel *reel = reel_new(*state, dawn, 131, 67, MOST_FRAMES);
+    struct reel *reel = reel_new(arena, paint, 131, 67, MOST_FRAMES);
     const struct image *last = &reel->images[MOST_FRAMES - 1];
-    uint8_t *canvas = decode_webp(*state, encode(reel, &webp_encoder, false), &(int){ 0 });
+    uint8_t *canvas = decode_webp(arena, encode(reel, &webp_encoder, false), &(int){ 0 });
     size_t total = 0, count = image_size(last) / 4;
     for (size_t i = 0; i < count; i++)
         total += abs(canvas[i * 4] - last->pixels[i * 4]);
-    assert_in_range(total, 0, 3 * count); /* it brightens by 45 on average */
+    return (total + count - 1) / count;
+}
+
+/* Both rise by 45 on average. */
+static void lossy_webp_follows_slow_change(void **state)
+{
+    assert_in_range(lag_of(*state, dawn), 0, 3);
+    assert_in_range(lag_of(*state, blush), 0, 8);
 }
 
 static void motionless_webp_keeps_its_length(void **state)
