@@ -86,7 +86,7 @@ bool route_metrics(struct exchange *exchange)
         double value;
     } values[] = {
         { "fxd_queue_length", "Renders that no worker has started.", pool.queued },
-        { "fxd_held_bytes", "Uploads, fetched pictures and unsent results in memory.",
+        { "fxd_held_bytes", "Requests, their pictures and unsent results in memory.",
           server->allowance.held },
         { "fxd_workers", "Workers that there should be.", server->services.workers },
         { "fxd_workers_ready", "Workers that are warm and answering.", pool.ready },

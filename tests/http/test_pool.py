@@ -127,6 +127,7 @@ def test_a_full_queue_is_429_and_health_still_answers(occupied):
 def test_a_bad_picture_is_refused_without_waiting_for_animations(occupied):
     reply = occupied.post("/v1/render?effect=tear&format=gif", data=b"no picture")
     problem(reply, 422, "unsupported_picture")
+    assert occupied.metrics()["fxd_workers_busy"] == 2
 
 
 def test_a_still_that_turns_out_to_move_counts_towards_the_queue(occupied):
