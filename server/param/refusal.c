@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LONGEST_QUOTE = 60 };
+enum { LONGEST_QUOTE = 60, MOST_QUOTED_ITEMS = 8 };
 
 /* The pointer as people type it in a query: effect.curve.turns. */
 static const char *field_name(struct arena *arena, const char *pointer)
@@ -20,6 +20,8 @@ static const char *quote(struct arena *arena, const cJSON *json)
 {
     if (cJSON_IsNumber(json))
         return arena_printf(arena, "%.10g", json->valuedouble);
+    if (cJSON_IsArray(json) && cJSON_GetArraySize(json) > MOST_QUOTED_ITEMS)
+        return arena_printf(arena, "a list of %d items", cJSON_GetArraySize(json));
     const char *text = value_text(json);
     if (text && !*text)
         return "empty";

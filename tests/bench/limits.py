@@ -21,8 +21,9 @@ from support.server import wait_until
 MIB = 2 ** 20
 REPEATS = 5
 MOST_SECONDS = 0.1
-# Megabytes, apart from the body itself and one parsed copy of it.
-MOST_GROWTH = 8
+# Megabytes, apart from the body itself and one parsed copy of it. The widest JSON that is let through takes
+# 4 MB as a tree, and repeats leave that in each of the front's two heaps.
+MOST_GROWTH = 12
 ANIMATION = "/v1/render?source=sample:poster&effect=disintegrate&format=apng&width=512&duration=48"
 SETTINGS = {"max_result": "1GiB", "timeout": 30}
 

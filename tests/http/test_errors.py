@@ -61,6 +61,7 @@ def test_unknown_key(fxd, fields, pointer, hint):
     ({"effect": {"type": "hose", "radius": {"keys": [[1, 0.1], [0, 0.2]]}}}, "/effect/radius/keys/1",
      ["before"]),
     ({"effect": {"type": "hose", "radius": {"keys": [[0, -1]]}}}, "/effect/radius/keys/0/1", ["is -1"]),
+    ({"effect": {"type": "hose", "others": [{}] * 16}}, "/effect/others", ["is a list of 16", "0 to 15"]),
     ({"background": "ligthblue"}, "/background", ["Did you mean `lightblue`"]),
     ({"source": None}, "/source", ["missing"]),
     ({"source": "/etc/hostname"}, "/source", ["must be a picture"]),
