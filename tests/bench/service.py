@@ -79,7 +79,8 @@ def memory_and_cache(photographs):
         yield below("Idle front process", megabytes(front), 30, "MB")
         for effect in EFFECTS:
             client.render(APNG | {"effect": effect}, source_for(effect, photographs.png()))
-        yield below("A worker's peak, after an APNG of each effect", megabytes(worker, "VmHWM"), 150, "MB")
+        yield below("A worker, after an APNG of each effect", megabytes(worker), 150, "MB")
+        yield below("Its peak, results included", megabytes(worker, "VmHWM"), 150, "MB")
         request = THUMBNAIL | {"source": "sample:poster", "effect": "tear"}
         client.render(request)
         timing = timed(lambda: {client.render(request).headers["X-Cache"] for _ in range(hits)}, client.cpu)
@@ -87,19 +88,23 @@ def memory_and_cache(photographs):
         yield below("CPU for a cache hit", timing.cpu / hits * 1000, 0.2, "ms")
 
 
+def cpu_and_peak(client, request, source, repeats=1):
+    """The worker's peak memory leaves out the result, which must grow with the frames."""
+    timing = client.time(request, source, repeats)
+    return timing.cpu, megabytes(client.processes[1], "VmHWM") - len(timing.result.content) / 1e6
+
+
 def growth(photographs):
     large = round(SIDE * 10 ** 0.5)
     for effect in EFFECTS:
         request, source = APNG | {"effect": effect}, source_for(effect, photographs.png())
         with serving(workers=1, max_result="1GiB") as client:
-            usual = client.time(request, source, repeats=3).cpu
-            peak = megabytes(client.processes[1], "VmHWM")
-            long = client.time(request | {"duration": 10 * APNG["duration"]}, source).cpu
-            long_peak = megabytes(client.processes[1], "VmHWM")
+            usual, peak = cpu_and_peak(client, request, source, repeats=3)
+            long, long_peak = cpu_and_peak(client, request | {"duration": 10 * APNG["duration"]}, source)
             wide = client.time(request | {"width": large, "height": large},
                                source_for(effect, photographs.png(large))).cpu
         yield below(f"`{effect}`, CPU for {10 * FRAMES} frames", long / usual, 10 * LINEAR, "times")
-        yield below(f"`{effect}`, a worker's peak memory for them", long_peak / peak, FLAT, "times")
+        yield below(f"`{effect}`, a worker's peak, less the result", long_peak / peak, FLAT, "times")
         yield below(f"`{effect}`, CPU for ten times the pixels", wide / usual, 10 * LINEAR, "times")
 
 
