@@ -43,6 +43,12 @@ def through_command(client, request, source):
 WAYS = {"HTTP": through_http, "job": through_jobs, "command": through_command}
 
 
+def cost(client, request, source, repeats):
+    """The server's CPU time for HTTP, then the wall time of each way."""
+    timings = [median(lambda: way(client, request, source), repeats) for way in WAYS.values()]
+    return [timings[0].cpu, *(timing.wall for timing in timings)]
+
+
 def input_files(photographs):
     """One photograph of 2.4 megapixels in each way of saving it."""
     image = photographs.square(1536)
@@ -76,15 +82,14 @@ def families(client, photographs):
 
 def run(photographs):
     report.heading("Wide", f"Milliseconds on one worker; a clip has {CLIP_FRAMES} frames. The last column is "
-                   "the worst of the three ways, against the median of its family and size.")
+                   "the worst of the four times, against the median of its family and size.")
     rows = []
     with serving(workers=1) as client:
         for family, side, cases in families(client, photographs):
             repeats = 1 if side == max(SIZES) else 3
-            walls = {name: [median(lambda: way(client, *case), repeats).wall for way in WAYS.values()]
-                     for name, case in cases.items()}
-            usual = [statistics.median(column) for column in zip(*walls.values())]
-            rows += [(max(wall / typical for wall, typical in zip(taken, usual)),
-                      [family, name, side, *map(report.ms, taken)]) for name, taken in walls.items()]
-    report.table(["family", "case", "px", *WAYS, "against its family"],
+            costs = {name: cost(client, *case, repeats) for name, case in cases.items()}
+            usual = [statistics.median(column) for column in zip(*costs.values())]
+            rows += [(max(seconds / typical for seconds, typical in zip(taken, usual)),
+                      [family, name, side, *map(report.ms, taken)]) for name, taken in costs.items()]
+    report.table(["family", "case", "px", "CPU, without ffmpeg", *WAYS, "against its family"],
                  ([*row, report.times(excess)] for excess, row in sorted(rows, key=lambda row: -row[0])))
