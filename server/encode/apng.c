@@ -46,7 +46,7 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
         patch_drop_unchanged(patch);
     struct placement placement = { patch->rect, patch->blends };
     buffer_append(piece, &placement, sizeof placement);
-    struct bytes rows = png_writer_deflate(writer, png_writer_pack(writer, channels));
+    struct bytes rows = png_writer_deflate(writer, png_writer_pack(writer, &patch->image, channels));
     buffer_append(piece, rows.data, rows.size);
     return true;
 }

@@ -60,6 +60,15 @@ void patch_cut(struct patch *patch)
         rounding_of_alpha(patch->frame, rect, patch->alpha_levels, &patch->image);
 }
 
+const struct image *patch_read(struct patch *patch)
+{
+    bool is_whole = patch->rect.width == patch->frame->width && patch->rect.height == patch->frame->height;
+    if (is_whole && patch->color_step <= 1 && patch->alpha_levels <= 1)
+        return patch->frame;
+    patch_cut(patch);
+    return &patch->image;
+}
+
 VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *after, int count)
 {
     uint32_t translucent = 0;

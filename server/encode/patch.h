@@ -39,6 +39,9 @@ void patch_widen(struct patch *patch, int margin, int step);
 /* Fills `image` from `rect`. */
 void patch_cut(struct patch *patch);
 
+/* What patch_cut would make, for an encoder that alters nothing: the frame itself, if that is the same. */
+const struct image *patch_read(struct patch *patch);
+
 /*
  * Makes unchanged pixels transparent and sets `blends`, if every changed pixel is opaque:
  * blending cannot lower alpha, and decoders round partial alpha differently.

@@ -49,9 +49,8 @@ VECTORISED static void drop_alpha(const uint8_t *pixels, size_t count, uint8_t *
             out[i * 3 + channel] = pixels[i * 4 + channel];
 }
 
-struct raster png_writer_pack(struct png_writer *writer, int channels)
+struct raster png_writer_pack(struct png_writer *writer, const struct image *image, int channels)
 {
-    const struct image *image = &writer->patch.image;
     struct raster raster = { image->pixels, image->width, image->height, channels };
     if (channels == 4)
         return raster;

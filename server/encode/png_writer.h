@@ -23,8 +23,8 @@ struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
 /* Bytes a pixel for a clip whose frames must share one colour type. */
 int png_writer_channels(const struct encoding *encoding);
 
-/* The writer's patch with that many channels. Valid until the next call. */
-struct raster png_writer_pack(struct png_writer *writer, int channels);
+/* The pixels of the writer's patch with that many channels. Valid until the next call. */
+struct raster png_writer_pack(struct png_writer *writer, const struct image *image, int channels);
 
 /* A whole picture as one zlib stream. Valid until the next call. */
 struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster);

@@ -54,8 +54,8 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     struct png_writer *writer = png_writer_of(encoding, error);
     if (!writer || !patch_find_whole(&writer->patch, encoding, index, error))
         return false;
-    patch_cut(&writer->patch);
-    png_rows_stash(writer->rows, png_writer_pack(writer, channels_for(encoding)), piece);
+    const struct image *image = patch_read(&writer->patch);
+    png_rows_stash(writer->rows, png_writer_pack(writer, image, channels_for(encoding)), piece);
     return true;
 }
 

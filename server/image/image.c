@@ -1,11 +1,23 @@
 #include "image/image.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+/* Faulting in a large picture page by page takes longer than filling it. The kernel may ignore the advice. */
+static void prefer_huge_pages(uint8_t *memory, size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise(memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
 
 bool image_new(struct arena *arena, int width, int height, struct image *image, struct error *error)
 {
     *image = (struct image){ .width = width, .height = height };
     image->pixels = arena_try_alloc(arena, image_size(image));
+    if (image->pixels)
+        prefer_huge_pages(image->pixels, image_size(image));
     return image->pixels ||
            error_set(error, ERROR_OVER_LIMIT,
                      "There is not enough memory for %d x %d pixels. FXD_WORKER_MEMORY sets the limit.",
