@@ -316,7 +316,7 @@ static size_t lag_of(struct arena *arena, painter *paint)
     size_t total = 0, count = image_size(last) / 4;
     for (size_t i = 0; i < count; i++)
         total += abs(canvas[i * 4] - last->pixels[i * 4]);
-    return (total + count - 1) / count;
+    return (total + count - 1) / GREATER(count, 1);
 }
 
 /* Both rise by 45 on average. */
