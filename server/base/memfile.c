@@ -1,6 +1,7 @@
 #include "base/memfile.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -16,7 +17,7 @@ struct part_header {
 
 int memfile_new(struct error *error)
 {
-    int file = memfd_create("fxd", MFD_CLOEXEC);
+    int file = memfd_create("fxd", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (file < 0)
         error_record(error, ERROR_RENDER_FAILED, "", "A file in memory cannot be made: %m.");
     return file;
@@ -35,9 +36,10 @@ bool memfile_write_parts(int file, const struct bytes *parts, int count, struct 
         *run++ = (struct iovec){ (void *)zeros, headers[i].padding };
         total += sizeof headers[i] + parts[i].size + headers[i].padding;
     }
-    errno = ENOMEM; /* what a short write means here */
-    return writev(file, runs, 3 * count) == (ssize_t)total ||
-           error_set(error, ERROR_RENDER_FAILED, "A file in memory cannot be written: %m.");
+    ssize_t written = writev(file, runs, 3 * count);
+    return written == (ssize_t)total ||
+           error_set(error, ERROR_RENDER_FAILED, "A file in memory cannot be written: %s.",
+                     strerror(written < 0 ? errno : ENOMEM));
 }
 
 int memfile_of_parts(const struct bytes *parts, int count, struct error *error)
@@ -59,6 +61,12 @@ struct bytes memfile_next_part(struct bytes *rest)
     size_t taken = LESSER(part.size + header.padding % PART_ALIGNMENT, room);
     *rest = (struct bytes){ part.data + taken, room - taken };
     return part;
+}
+
+bool memfile_seal(int file, struct error *error)
+{
+    return fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE) == 0 ||
+           error_set(error, ERROR_RENDER_FAILED, "A file in memory cannot be sealed: %m.");
 }
 
 size_t memfile_size(int file)

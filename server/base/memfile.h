@@ -19,6 +19,9 @@ int memfile_of_parts(const struct bytes *parts, int count, struct error *error);
 /* Takes the first part off the front of `rest`; empty when none is left. */
 struct bytes memfile_next_part(struct bytes *rest);
 
+/* From now on no process can change the file, so a mapping of it stays whole and true. */
+bool memfile_seal(int file, struct error *error);
+
 size_t memfile_size(int file);
 
 /* Closes a descriptor unless it is -1, and makes it -1. */

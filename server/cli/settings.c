@@ -35,8 +35,8 @@ static const struct param setting_params[] = {
     { SETTING("timeout", server.timeout), RANGE(0.01, 86400), DEFAULT(30),
       .help = "Seconds for a direct render, fetching and waiting included." },
     { SETTING("client_timeout", server.client_timeout), RANGE(0.1, 3600), DEFAULT(10),
-      .help = "Seconds for a client to send its request, plus one for each 16 KiB of body. Reading the reply "
-              "gets the same." },
+      .help = "Seconds that a client may fall behind a pace of 16 KiB a second, in sending its request or in "
+              "reading the reply." },
     { SETTING("max_connections", server.max_connections), RANGE(1, 100000), DEFAULT(1024),
       .help = "Open connections. Each has a thread." },
     { SETTING("max_body", server.max_body), RANGE(1, 1024 * MIB), DEFAULT("32MiB"),

@@ -289,7 +289,7 @@ bool transfer_run(struct transfer_client *client, struct arena *arena, const str
     set_connection_options(&transfer);
     set_request_options(&transfer, arena);
     curl_multi_add_handle(transfer.line.multi, transfer.line.easy);
-    CURLcode result;
+    CURLcode result = CURLE_OK;
     bool ok = wait_for_result(&transfer, &result) && check_result(client, &transfer, result);
     if (ok)
         *reply = copy_reply(arena, &transfer);

@@ -153,7 +153,8 @@ struct blob *pool_render(struct pool *pool, const struct order *order, enum prio
         await(pool, &task, patience);
     pthread_mutex_unlock(&pool->lock);
 
-    struct blob *result = failure.code ? NULL : blob_map(task.files.of[FILE_RESULT], &failure);
+    int file = task.files.of[FILE_RESULT];
+    struct blob *result = !failure.code && memfile_seal(file, &failure) ? blob_map(file, &failure) : NULL;
     files_close(&task.files);
     free(task.claimed);
     if (!result)

@@ -106,6 +106,15 @@ static bool aim_pass(struct prober *prober, struct attempt *attempt, struct erro
     return true;
 }
 
+bool budget_admit(const struct production *production, struct error *error)
+{
+    struct ladder ladder;
+    return production->request->max_bytes > 0 ||
+           (ladder_init(&ladder, production, error) &&
+            render_limits_allow(&production->limits, ladder.canvas.width, ladder.canvas.height,
+                                ladder.frame_count, error));
+}
+
 struct take *budget_plan(struct production *production, struct attempt *attempt, struct error *error)
 {
     struct ladder ladder;

@@ -10,6 +10,9 @@ struct attempt {
     struct forecast forecast;
 };
 
+/* Refuses, from the pictures' headers alone, a render that is over a limit and has no budget to shrink to. */
+bool budget_admit(const struct production *production, struct error *error);
+
 /* Opens and plans the take for the next pass, noting in it what was traded. The caller frees it. */
 struct take *budget_plan(struct production *production, struct attempt *attempt, struct error *error);
 

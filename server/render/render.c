@@ -31,7 +31,7 @@ struct render *render_open(struct arena *arena, struct render_host *host, const 
                            struct error *error)
 {
     struct production *production = production_open(arena, host, order, error);
-    if (!production)
+    if (!production || !budget_admit(production, error))
         return NULL;
     struct render *render = ARENA_NEW(arena, struct render);
     *render = (struct render){ .arena = arena, .production = production, .piece = buffer_new(arena) };
