@@ -15,7 +15,7 @@ struct blob {
 struct blob *blob_map(int file, struct error *error)
 {
     size_t size = memfile_size(file);
-    void *mapping = size ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : NULL;
+    void *mapping = size ? mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, file, 0) : NULL;
     if (mapping == MAP_FAILED) {
         error_record(error, ERROR_RENDER_FAILED, "", "%zu bytes cannot be mapped: %m.", size);
         return NULL;

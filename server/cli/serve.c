@@ -11,6 +11,8 @@
 /* Seconds between looks at the server: closely while it starts or drains, and at leisure in between. */
 static const double CLOSE_WATCH = 0.01, EASY_WATCH = 0.2;
 
+enum { KEPT_HEAP = 6 << 20 /* bytes */ };
+
 static void prepare_process(const sigset_t *stop_signals)
 {
     /* Blocked before any thread starts, so that only sigtimedwait sees them. */
@@ -20,7 +22,9 @@ static void prepare_process(const sigset_t *stop_signals)
         prctl(PR_SET_DUMPABLE, 0);
     /* With a thread for each connection, freed uploads would otherwise stay spread over many heaps. */
     mallopt(M_ARENA_MAX, 2);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    /* An ordinary photograph is uploaded into memory that the last one left, without page faults. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
