@@ -18,7 +18,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[1]
 
 ANIMATED = {"tear-band", "hose-spring", "hose-sign", "disintegrate-undertale"}
 # The progress of a still, by example or else by effect.
-MOMENTS = {"tear": 0.6, "tear-page": 0.33, "tear-spiral": 0.35, "tear-own-mask": 0.72, "tear-reveal": 0.8,
+MOMENTS = {"tear": 0.6, "tear-page": 0.33, "tear-spiral": 0.35, "tear-own-mask": 0.65, "tear-reveal": 0.8,
            "hose": 1, "hose-chain": 0.08,
            "disintegrate": 0.38, "disintegrate-crack": 0.25, "disintegrate-shatter": 0.36}
 STILL_QUALITY = 86
