@@ -3,6 +3,8 @@
 #include "encode/formats.h"
 #include "encode/png_writer.h"
 
+#include <isa-l/crc.h>
+
 enum { DISPOSE_NONE = 0 };
 
 /* A fourth channel costs about a fifth more, so it must save more than that. */
@@ -88,14 +90,19 @@ static void write_frame_control(png_structp png, uint32_t sequence, const struct
     png_writer_chunk(png, "fcTL", (struct bytes){ fields, sizeof fields });
 }
 
-static void write_frame_data(png_structp png, uint32_t sequence, struct bytes rows)
+/* The join is the part of an animation that workers cannot share, and libpng's checksum would be a third of
+ * it. */
+static void write_frame_data(FILE *out, uint32_t sequence, struct bytes rows)
 {
-    uint8_t number[4];
-    png_save_uint_32(number, sequence);
-    png_write_chunk_start(png, (png_const_bytep) "fdAT", sizeof number + rows.size);
-    png_write_chunk_data(png, number, sizeof number);
-    png_write_chunk_data(png, rows.data, rows.size);
-    png_write_chunk_end(png);
+    enum { FIELD_SIZE = 4 };
+    uint8_t head[3 * FIELD_SIZE] = "____fdAT", checksum[FIELD_SIZE];
+    png_save_uint_32(head, FIELD_SIZE + rows.size);
+    png_save_uint_32(head + 2 * FIELD_SIZE, sequence);
+    uint32_t crc = crc32_gzip_refl(0, head + FIELD_SIZE, sizeof head - FIELD_SIZE);
+    png_save_uint_32(checksum, crc32_gzip_refl(crc, rows.data, rows.size));
+    fwrite(head, 1, sizeof head, out);
+    fwrite(rows.data, 1, rows.size, out);
+    fwrite(checksum, 1, sizeof checksum, out);
 }
 
 static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
@@ -112,7 +119,7 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
         if (i == 0)
             png_writer_chunk(png, "IDAT", rows);
         else
-            write_frame_data(png, sequence++, rows);
+            write_frame_data(out, sequence++, rows);
     }
     png_writer_end(png);
     return true;
