@@ -1,5 +1,5 @@
 #version 310 es
-// Flies, turns and scales a piece. Its four vertices carry the same data and stand just outside its outline.
+// Flies, turns and scales a piece. Its vertices carry the same data and stand outside its outline.
 #include "lib/common.glsl"
 
 #include "disintegrate/flight.glsl"
@@ -9,6 +9,7 @@ layout(location = 1) in vec4 sides;
 layout(location = 2) in uint particle;
 
 uniform bool triangular, rounded;
+uniform int vertex_count;  // 3 or 4
 uniform vec2 spin, tumble; // (middle, whole width)
 uniform vec4 visible_bounds;
 uniform float edge_width;
@@ -46,9 +47,13 @@ mat2 foreshortening(vec2 axis, float angle)
 vec2 vertex_weights(vec3 heights, float swell)
 {
     vec3 margin = (0.5 + swell) / heights;
-    int index = gl_VertexID & 3;
-    vec2 most = triangular ? 1.0 + margin.z + margin.yx : 1.0 + margin.xy;
-    return mix(-margin.xy, most, bvec2(index == 1 || (index == 3 && !triangular), index >= 2));
+    bool one_triangle = vertex_count == 3;
+    int index = one_triangle ? gl_VertexID % 3 : gl_VertexID & 3;
+    // The triangle round a parallelogram has sides twice as long.
+    vec2 most = triangular     ? 1.0 + margin.z + margin.yx
+                : one_triangle ? 2.0 + 3.0 * margin.xy
+                               : 1.0 + margin.xy;
+    return mix(-margin.xy, most, bvec2((index & 1) == 1, index >= 2));
 }
 
 void set_look(float age, float share_of_life, float opacity, float lean)

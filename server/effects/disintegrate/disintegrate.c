@@ -23,8 +23,8 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
     struct arena *scratch = arena_new();
     bool baked = schedule_bake(scratch, &scene->site, self->has_powder, &scene->schedule, error);
     if (baked) {
-        self->pieces = pieces_new(stage->arena, scene->schedule.pieces, RAMP_FLIGHT);
-        self->flakes = pieces_new(stage->arena, scene->schedule.flakes, RAMP_FLAKES);
+        self->pieces = pieces_new(scene, scene->schedule.pieces, RAMP_FLIGHT);
+        self->flakes = pieces_new(scene, scene->schedule.flakes, RAMP_FLAKES);
     }
     arena_free(scratch);
     if (!baked)

@@ -10,8 +10,8 @@ struct pieces {
     GLuint vertex_array;
 };
 
-/* Sorts `list`, a buffer of struct piece, and hands it to GL. */
-struct pieces pieces_new(struct arena *arena, const struct buffer *list, enum ramp_row ramp);
+/* Hands GL those in `list`, a buffer of struct piece, that can ever show. Leaves `list` spoilt. */
+struct pieces pieces_new(const struct scene *scene, const struct buffer *list, enum ramp_row ramp);
 
 /* Over the bound canvas. */
 void pieces_draw(const struct pieces *pieces, const struct scene *scene, float progress);
