@@ -1,11 +1,11 @@
-// Flies the powder of one tile and adds each particle's colour to the cell where it lands. See sums.h.
+// Flies a group of particles and adds each particle's colour to the cell where it lands. See sums.h.
 #include "lib/common.glsl"
 
 #include "disintegrate/color.glsl"
 #include "disintegrate/flight.glsl"
 #include "disintegrate/schedule.glsl"
 
-layout(local_size_x = 8, local_size_y = 4) in;
+layout(local_size_x = 32) in;
 
 layout(std430, binding = 0) buffer Sums
 {
@@ -18,9 +18,9 @@ layout(std430, binding = 1) buffer Carries
     uint carries[];
 };
 
-layout(std430, binding = 2) readonly buffer Tiles
+layout(std430, binding = 2) readonly buffer Places
 {
-    uint tiles[]; // column and row, 16 bits each
+    uint places[]; // see roster.h
 };
 
 uniform sampler2D source;
@@ -69,9 +69,9 @@ struct Landing {
     uvec4 color; // all 0 for a particle that is not in flight over the canvas
 };
 
-// `place` is in pixels from the corner of the visible part.
-Landing fly(ivec2 place)
+Landing fly(uint entry)
 {
+    ivec2 place = ivec2(entry & 0xffffu, entry >> 16) * stride; // pixels from the corner of the visible part
     ivec2 pixel = visible_corner + min(place, visible_size - 1);
     int copy = int(gl_WorkGroupID.y);
     vec2 home = vec2(pixel) + fract(0.5 + float(copy) * R2);
@@ -112,9 +112,8 @@ void land(Landing landing)
 // Two particles share the cost of reading the uniforms, and one fills the other's waits.
 void main()
 {
-    uint tile = tiles[gl_WorkGroupID.x];
-    ivec2 place = ivec2(tile & 0xffffu, tile >> 16) * 8 + ivec2(gl_LocalInvocationID.xy);
-    Landing upper = fly(place * stride), lower = fly((place + ivec2(0, 4)) * stride);
-    land(upper);
-    land(lower);
+    uint index = 2u * gl_GlobalInvocationID.x;
+    Landing first = fly(places[index]), second = fly(places[index + 1u]);
+    land(first);
+    land(second);
 }

@@ -23,16 +23,14 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
     struct arena *scratch = arena_new();
     bool baked = schedule_bake(scratch, &scene->site, self->has_powder, &scene->schedule, error);
     if (baked) {
+        particle_scene_open(scene);
         self->pieces = pieces_new(scene, scene->schedule.pieces, RAMP_FLIGHT);
         self->flakes = pieces_new(scene, scene->schedule.flakes, RAMP_FLAKES);
+        if (self->has_powder)
+            self->powder = powder_new(scene);
     }
     arena_free(scratch);
-    if (!baked)
-        return false;
-    particle_scene_open(scene);
-    if (self->has_powder)
-        self->powder = powder_new(scene);
-    return true;
+    return baked;
 }
 
 /* An animated source is baked as visible all over, so the bake holds for every frame. */

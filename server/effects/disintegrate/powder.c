@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SUMS_BINDING, CARRIES_BINDING, TILES_BINDING };
+enum { SUMS_BINDING, CARRIES_BINDING, PLACES_BINDING };
 
 /* In the look that all sizes aim at, the picture is this many particles high. */
 enum { PARTICLES_PER_HEIGHT = 512 };
@@ -137,20 +137,19 @@ static void make_buffers(struct powder *powder, const struct scene *scene)
 {
     enum { ADDS_PER_CARRY = 64 }; /* each of four sums takes at least 256 adds to fill */
     struct arena *arena = scene->site.stage->arena;
-    size_t tile_count = (size_t)scene->schedule.columns * (size_t)scene->schedule.rows;
-    powder->most_carries = tile_count * SCHEDULE_TILE_PARTICLES * SCHEDULE_TILE_PARTICLES *
-                           (size_t)powder->copies / ADDS_PER_CARRY;
-    powder->busy_tiles = ARENA_ARRAY(arena, uint32_t, tile_count);
+    size_t room = roster_room(&powder->roster);
+    powder->most_carries = room * (size_t)powder->copies / ADDS_PER_CARRY;
     powder->sums =
         gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(struct sum) * powder->cell_count, NULL);
     powder->carries =
         gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * (1 + powder->most_carries), NULL);
-    powder->tiles = gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * tile_count, NULL);
+    powder->places = gl_buffer_new(arena, GL_SHADER_STORAGE_BUFFER, sizeof(uint32_t) * room, NULL);
 }
 
 struct powder powder_new(const struct scene *scene)
 {
-    struct powder powder = { .copies = copies_for(scene) };
+    struct powder powder = { .copies = copies_for(scene),
+                             .roster = roster_new(&scene->site, &scene->schedule) };
     powder.haze_share = haze_share_for(scene->site.params->haze, powder.copies);
     lay_layers(&powder, scene);
     set_strengths(&powder, scene);
@@ -159,21 +158,13 @@ struct powder powder_new(const struct scene *scene)
     return powder;
 }
 
-/* Lists the tiles that can have a particle in flight, and returns how many there are. */
-static int list_busy_tiles(const struct scene *scene, float progress, uint32_t *list)
+/* Returns the number of work groups. */
+static int list_places(const struct powder *powder, float progress)
 {
-    const struct schedule *schedule = &scene->schedule;
-    const struct schedule_tile *tile = schedule->tiles;
-    float wisps = scene->site.params->wisps, longest = flight_longest_life(scene->site.params);
-    int count = 0;
-    for (int row = 0; row < schedule->rows; row++) {
-        for (int column = 0; column < schedule->columns; column++, tile++) {
-            float end = tile->last + schedule->window + longest * (1 - wisps * (1 - tile->strand));
-            if (tile->first < progress && progress < end)
-                list[count++] = (uint32_t)row << 16 | (uint32_t)column;
-        }
-    }
-    return count;
+    uint32_t *list = map_buffer(powder->places, sizeof *list * roster_room(&powder->roster));
+    int groups = list ? roster_list(&powder->roster, progress, list) : 0;
+    unmap_buffer(powder->places);
+    return groups;
 }
 
 static void set_grid(const char *name, const struct powder_layer *layer)
@@ -202,16 +193,14 @@ static const char *fastest_splat(const struct disintegrate *params)
     return flight_is_plain(params) ? "disintegrate/splat_plain.comp" : "disintegrate/splat.comp";
 }
 
-static void splat(const struct powder *powder, const struct scene *scene, float progress, int tile_count)
+static void splat(const struct powder *powder, const struct scene *scene, float progress, int groups)
 {
     const struct site *site = &scene->site;
     clear_buffer(powder->sums, sizeof(struct sum) * powder->cell_count);
     clear_buffer(powder->carries, sizeof(uint32_t));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SUMS_BINDING, powder->sums);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CARRIES_BINDING, powder->carries);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TILES_BINDING, powder->tiles);
-    glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)sizeof(uint32_t) * tile_count,
-                    powder->busy_tiles);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PLACES_BINDING, powder->places);
 
     gl_use_compute(site->stage->gl, fastest_splat(site->params));
     flight_set_uniforms(scene, RAMP_FLIGHT, progress);
@@ -221,7 +210,7 @@ static void splat(const struct powder *powder, const struct scene *scene, float 
     gl_set_float("haze", powder->haze_share);
     set_grid("speck_grid", &powder->specks);
     set_grid("haze_grid", &powder->haze);
-    glDispatchCompute((GLuint)tile_count, (GLuint)powder->copies, 1);
+    glDispatchCompute((GLuint)groups, (GLuint)powder->copies, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
@@ -295,10 +284,10 @@ static void composite(const struct powder *powder, struct scene *scene)
 
 void powder_draw(struct powder *powder, struct scene *scene, float progress)
 {
-    int tile_count = list_busy_tiles(scene, progress, powder->busy_tiles);
-    if (tile_count == 0)
+    int groups = list_places(powder, progress);
+    if (groups == 0)
         return;
-    splat(powder, scene, progress, tile_count);
+    splat(powder, scene, progress, groups);
     develop(powder);
     composite(powder, scene);
 }

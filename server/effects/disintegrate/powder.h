@@ -1,6 +1,7 @@
 /* Particles of one pixel, splatted by a compute shader into sharp specks and a soft haze. */
 #pragma once
 
+#include "effects/disintegrate/roster.h"
 #include "effects/disintegrate/scene.h"
 #include "effects/disintegrate/sums.h"
 
@@ -20,8 +21,8 @@ struct powder {
     struct powder_layer specks, haze;
     struct sums_blur blur; /* of the haze */
     size_t cell_count, most_carries;
-    GLuint sums, carries, tiles;
-    uint32_t *busy_tiles;
+    struct roster roster;
+    GLuint sums, carries, places;
 };
 
 struct powder powder_new(const struct scene *scene);

@@ -3,7 +3,7 @@
 #include "effects/disintegrate/chance.h"
 #include "effects/disintegrate/order.h"
 
-enum { TIME_STEPS = 1 << 16, TIME_MASK = TIME_STEPS - 1, STRAND_SHIFT = 24 };
+enum { TILE_PARTICLES = 8 /* along a side */ };
 
 /* The share of the softness that shows as crumbs; the rest is an even fade. */
 static float crumb_share(const struct site *site)
@@ -43,7 +43,7 @@ VECTORISED static void time_pixels(const struct order_map *map, int count, float
     const float *restrict keys = map->keys;
     uint32_t *restrict words = map->words;
     for (int i = 0; i < count; i++)
-        words[i] |= (uint32_t)(int)(keys[i] * span * TIME_STEPS);
+        words[i] |= (uint32_t)(int)(keys[i] * span * SCHEDULE_TIME_STEPS);
 }
 
 /* Blends the four nearest keys, so that a piece leaves at the same time on a canvas of any size. */
@@ -103,7 +103,7 @@ static void stamp_time(const struct site *site, const struct piece *piece, uint3
         struct pixel_run run = cut_run(site, piece, y);
         uint32_t *row = words + (size_t)(y - site->visible.y) * (size_t)site->visible.width;
         for (int x = run.left - site->visible.x; x < run.right - site->visible.x; x++)
-            row[x] = (row[x] & ~(uint32_t)TIME_MASK) | time;
+            row[x] = (row[x] & ~(uint32_t)SCHEDULE_TIME_MASK) | time;
     }
 }
 
@@ -123,8 +123,8 @@ static void time_pieces(const struct site *site, const struct order_map *map, st
     for (size_t i = 0; i < schedule->pieces->size / sizeof *all; i++) {
         /* The piece and its pixels agree to the last bit, so that no frame shows both or neither. */
         uint32_t time =
-            (uint32_t)((all[i].release - range.least) * scale * schedule->crack_share * TIME_STEPS);
-        all[i].release = time / (schedule->crack_share * TIME_STEPS);
+            (uint32_t)((all[i].release - range.least) * scale * schedule->crack_share * SCHEDULE_TIME_STEPS);
+        all[i].release = time / (schedule->crack_share * SCHEDULE_TIME_STEPS);
         stamp_time(site, &all[i], time, map->words);
     }
 }
@@ -138,18 +138,17 @@ static void time_flakes(const struct site *site, const struct order_map *map, st
         all[i].release *= sweep_of(site);
 }
 
-/* Keeps the greatest values of each column. `earliness` is TIME_STEPS less the time. */
+/* Keeps the greatest values of each column. `earliness` is SCHEDULE_TIME_STEPS less the time. */
 VECTORISED static void gather_row(const struct site *site, int y, const uint32_t *words,
-                                  int *restrict earliness, int *restrict latest, int *restrict strands)
+                                  int *restrict earliness, int *restrict latest)
 {
     const uint8_t *pixels = image_at(site->stage->source, site->visible.x, site->visible.y + y);
     int width = site->visible.width, least_alpha = site->least_alpha;
     const uint32_t *row = words + (size_t)y * (size_t)width;
     for (int x = 0; x < width; x++) {
-        int seen = -(pixels[4 * x + 3] >= least_alpha), time = (int)(row[x] & TIME_MASK);
-        earliness[x] = GREATER(earliness[x], (TIME_STEPS - time) & seen);
+        int seen = -(pixels[4 * x + 3] >= least_alpha), time = (int)(row[x] & SCHEDULE_TIME_MASK);
+        earliness[x] = GREATER(earliness[x], (SCHEDULE_TIME_STEPS - time) & seen);
         latest[x] = GREATER(latest[x], time & seen);
-        strands[x] = GREATER(strands[x], (int)(row[x] >> STRAND_SHIFT) & seen);
     }
 }
 
@@ -172,17 +171,15 @@ static void survey_tiles(struct arena *scratch, const struct site *site, const u
     schedule->rows = (height + side - 1) / side;
     schedule->tiles =
         ARENA_ARRAY(site->stage->arena, struct schedule_tile, schedule->columns * schedule->rows);
-    int *earliness = ARENA_ARRAY(scratch, int, 3 * width), *latest = earliness + width,
-        *strands = latest + width;
+    int *earliness = ARENA_ARRAY(scratch, int, 2 * width), *latest = earliness + width;
     struct schedule_tile *tile = schedule->tiles;
     for (int top = 0; top < height; top += side) {
         for (int y = top; y < LESSER(top + side, height); y++)
-            gather_row(site, y, words, earliness, latest, strands);
+            gather_row(site, y, words, earliness, latest);
         for (int left = 0; left < width; left += side, tile++) {
             int right = LESSER(left + side, width);
-            tile->first = 1 - take_greatest(earliness, left, right) / TIME_STEPS;
-            tile->last = take_greatest(latest, left, right) / TIME_STEPS;
-            tile->strand = take_greatest(strands, left, right) / 255;
+            tile->first = 1 - take_greatest(earliness, left, right) / SCHEDULE_TIME_STEPS;
+            tile->last = take_greatest(latest, left, right) / SCHEDULE_TIME_STEPS;
         }
     }
 }
@@ -206,13 +203,14 @@ bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powde
         return false;
 
     *schedule = (struct schedule){
+        .words = map.words,
         .window = window * sweep_of(site),
         .stride = stride_for(site),
         .crack_share = 1,
         .pieces = buffer_new(scratch),
         .flakes = buffer_new(scratch),
     };
-    schedule->tile_side = SCHEDULE_TILE_PARTICLES * schedule->stride;
+    schedule->tile_side = TILE_PARTICLES * schedule->stride;
     if (as_powder)
         time_pixels(&map, area.width * area.height, (1 - window) * sweep_of(site));
     else

@@ -3,12 +3,15 @@
 
 #include "effects/disintegrate/cut.h"
 
-enum { SCHEDULE_TILE_PARTICLES = 8 /* along a tile's side; the splat's work group is one tile */ };
+enum {
+    SCHEDULE_TIME_STEPS = 1 << 16,
+    SCHEDULE_TIME_MASK = SCHEDULE_TIME_STEPS - 1,
+    SCHEDULE_STRAND_SHIFT = 24
+};
 
 /* Over the visible pixels of one tile. With none, `first` is greater than `last`. */
 struct schedule_tile {
     float first, last; /* times */
-    float strand;      /* the strongest */
 };
 
 struct schedule {
@@ -16,7 +19,8 @@ struct schedule {
      * A word for each pixel of the site's visible part: 16 bits of time, then 8 of how far the edge colours
      * reach and 8 of strand, each a share of 1. The pixel starts to leave at its time and takes `window`.
      */
-    struct gl_texture texture;
+    const uint32_t *words;
+    struct gl_texture texture; /* of those words */
     float window;
     int stride; /* pixels from one particle of powder to the next */
     struct schedule_tile *tiles;
@@ -26,6 +30,6 @@ struct schedule {
     struct buffer *pieces, *flakes; /* of struct piece, with their release times; no pieces for powder */
 };
 
-/* The buffers of pieces end with `scratch`, and the rest with the stage. */
+/* The words and the buffers of pieces end with `scratch`, and the rest with the stage. */
 bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
                    struct error *error);
