@@ -58,10 +58,13 @@ static bool read_json(struct exchange *exchange, struct submission *submission, 
 }
 
 /* `curl -F effect=tear` and an HTML form's inputs are pairs, like those of a query. */
-static bool is_form_field(const struct part *part)
+static bool is_form_field(struct arena *arena, const struct part *part)
 {
-    return !part->is_file && strcmp(part->name, "source") != 0 && part->content.size <= LONGEST_FORM_FIELD &&
-           !picture_has_signature(part->content);
+    enum { LONGEST_SCHEME = 16 };
+    const char *start = arena_text(arena, (const char *)part->content.data,
+                                   LESSER(part->content.size, (size_t)LONGEST_SCHEME));
+    return !part->is_file && (strcmp(part->name, "source") != 0 || binding_is_picture_name(start)) &&
+           part->content.size <= LONGEST_FORM_FIELD && !picture_has_signature(part->content);
 }
 
 static bool read_multipart(struct exchange *exchange, struct submission *submission, const char *content_type)
@@ -74,7 +77,7 @@ static bool read_multipart(struct exchange *exchange, struct submission *submiss
         struct bytes content = parts[i].content;
         if (strcmp(parts[i].name, "request") == 0)
             ok = read_json(exchange, submission, content);
-        else if (is_form_field(&parts[i]))
+        else if (is_form_field(arena, &parts[i]))
             ok = set_pair(submission->pairs, parts[i].name,
                           arena_text(arena, (const char *)content.data, content.size), content.size,
                           &exchange->error);
@@ -209,6 +212,11 @@ struct binding *submission_bind(struct exchange *exchange, const struct submissi
 {
     struct bind_input input = { .pairs = submission->pairs, .body = submission->body };
     struct binding *binding = bind_request(exchange->arena, &request_schema, input, &exchange->error);
+    if (!binding && submission->part_count && !cJSON_HasObjectItem(submission->body, "source") &&
+        !cJSON_HasObjectItem(submission->pairs, "source") && strcmp(exchange->error.pointer, "/source") == 0)
+        error_record(&exchange->error, ERROR_INVALID_VALUE, "/source",
+                     "`source` is missing. If the multipart part `%.60s` is the picture, name it `source`.",
+                     submission->parts[0].name);
     if (!binding)
         return NULL;
     const struct request *request = binding->fields;

@@ -69,7 +69,11 @@ static bool check_keys(struct binder *binder, const struct schema *schema, const
     for (int i = 0; i < layers->count; i++) {
         const cJSON *json = layers->json[i];
         if (!cJSON_IsObject(json) && !typed)
-            return value_refuse(binder, pointer, json, "an object", NULL);
+            return value_refuse(
+                binder, pointer, json,
+                arena_printf(binder->arena, "an object, with %s",
+                             value_list_names(binder->arena, names, &(struct suggestion){ 0 })),
+                NULL);
         if (cJSON_IsObject(json) &&
             !value_check_keys(binder, pointer, json, names, typed ? schema->name : NULL))
             return false;

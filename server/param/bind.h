@@ -31,6 +31,9 @@ struct bind_input {
 struct binding *bind_request(struct arena *arena, const struct schema *schema, struct bind_input input,
                              struct error *error);
 
+/* Whether the text starts with one of the schemes that name a picture. */
+bool binding_is_picture_name(const char *text);
+
 /* The resolved request with picture N renamed "part:N", so that its size and text ignore where they came
  * from. */
 struct bytes binding_print_canonical(struct arena *arena, const struct binding *binding);

@@ -67,6 +67,8 @@ static bool refuse_key(struct binder *binder, const char *parent, const char *ke
     const char *pointer = json_pointer(arena, parent, key);
     struct suggestion suggestion = { .typed = key };
     const char *list = value_list_names(arena, names, &suggestion);
+    if (type && !names[1])
+        list = arena_printf(arena, "another type, set by %s", field_name(arena, parent));
     return error_at(binder->error, ERROR_UNKNOWN_FIELD, pointer, "%s is not a field%s.%s",
                     field_name(arena, pointer), type ? arena_printf(arena, " of the type `%s`", type) : "",
                     suggestion.best ? hint(arena, suggestion.best) : arena_printf(arena, " Use %s.", list));

@@ -42,9 +42,15 @@ static cJSON *refuse_numbers(struct binder *binder, const struct slot *slot, con
         [PARAM_PAIR] = "a number or a pair of numbers, each",
     };
     const struct param *row = slot->row;
-    return value_refuse(
-        binder, slot->pointer, json,
-        arena_printf(binder->arena, "%s from %.10g to %.10g", forms[row->kind], row->least, row->most), NULL);
+    const char *remark = "";
+    if (cJSON_IsObject(json) && cJSON_HasObjectItem(json, "keys"))
+        remark = "; it takes no keyframes";
+    else if (slot->takes_keyframes && cJSON_IsArray(json))
+        remark = "; keyframes go around the whole value";
+    return value_refuse(binder, slot->pointer, json,
+                        arena_printf(binder->arena, "%s from %.10g to %.10g%s", forms[row->kind], row->least,
+                                     row->most, remark),
+                        NULL);
 }
 
 static cJSON *bind_scalar(struct binder *binder, const struct slot *slot, const cJSON *json)
@@ -129,13 +135,19 @@ static cJSON *bind_text(struct binder *binder, const struct slot *slot, const cJ
     return cJSON_CreateStringReference(text);
 }
 
-static bool names_picture(const struct binder *binder, const char *text)
+bool binding_is_picture_name(const char *text)
 {
     static const char *const schemes[] = { "https://", "http://", "data:", "part:", "file:", "sample:" };
     for (int i = 0; i < COUNT_OF(schemes); i++)
         if (strncasecmp(text, schemes[i], strlen(schemes[i])) == 0)
             return true;
-    return binder->plain_paths && (strcmp(text, "-") == 0 || access(text, F_OK) == 0);
+    return false;
+}
+
+static bool names_picture(const struct binder *binder, const char *text)
+{
+    return binding_is_picture_name(text) ||
+           (binder->plain_paths && (strcmp(text, "-") == 0 || access(text, F_OK) == 0));
 }
 
 static cJSON *add_picture(struct binder *binder, const struct slot *slot, const cJSON *json,

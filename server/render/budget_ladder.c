@@ -227,6 +227,9 @@ static bool lengthens_video(const struct ladder *ladder, int frame_count)
 
 static int frame_count_at(const struct ladder *ladder, const struct rung *rung)
 {
+    const struct production *production = ladder->production;
+    if (!production->effect->draw && !production->source_plays && production->request->format == FORMAT_APNG)
+        return ladder->frame_count; /* its equal frames are stored once, so fewer would save nothing */
     int least = (int)fmin(ENOUGH_FRAMES, 2 * rung->fps);
     int count = (int)fmax(round(rung->fps * ladder->seconds), least);
     /* An animated source's own rate may be over the request's, which is the one that its target allows. */

@@ -9,7 +9,7 @@ enum fit { FIT_CONTAIN, FIT_COVER, FIT_FILL, FIT_INSIDE };
 enum filter { FILTER_SMOOTH, FILTER_NEAREST };
 enum playback { PLAYBACK_FORWARD, PLAYBACK_REVERSE, PLAYBACK_BOUNCE, PLAYBACK_CYCLE };
 
-enum { REQUEST_DEFAULT_DURATION = 2 /* seconds */ };
+enum { REQUEST_DEFAULT_DURATION = 2 /* seconds */, REQUEST_DEFAULT_FPS = 25 /* as in the table */ };
 
 struct request {
     struct picture_ref source;

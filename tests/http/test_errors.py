@@ -194,3 +194,18 @@ def test_a_name_in_another_encoding_is_not_echoed_as_json(fxd):
 def test_form_fields_share_one_limit_on_values(fxd):
     fields = {f"field{n}": (None, json.dumps([0] * 20000)) for n in range(3)}
     assert "50000 values" in problem(fxd.post("/v1/render", files=fields), 400, "malformed_request")["detail"]
+
+
+@pytest.mark.parametrize("effect, words", [
+    ({"mask": "claw"}, "another type, set by `effect`"),
+    ({"type": "hose", "sides": {"keys": [[0, 8]]}}, "takes no keyframes"),
+    ({"type": "hose", "curve": {"type": "hermite", "points": [[0, 0], [1, {"keys": []}]]}}, "whole value"),
+    ({"type": "hose", "curve": {"type": "hermite", "tangents": [[0, 1]]}}, "with in or out"),
+])
+def test_a_near_miss_is_told_the_way(fxd, effect, words):
+    reply = fxd.submit({"source": "sample:logo", "effect": effect})
+    assert reply.status_code == 400 and words in reply.json()["detail"]
+
+
+def test_a_misnamed_upload_is_pointed_out(fxd):
+    assert "`file`" in problem(fxd.submit({}, file=PNG), 400, "invalid_value")["detail"]

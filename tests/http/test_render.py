@@ -194,3 +194,20 @@ def test_at_or_no_motion_makes_a_still(fxd, format):
 def test_at_is_refused_where_it_cannot_make_a_still(fxd, format):
     reply = fxd.submit({"effect": "hose", "at": 0.5, "format": format})
     assert problem(reply, 400, "invalid_value")["pointer"] == "/at"
+
+
+def test_a_form_field_may_name_the_source(fxd):
+    reply = fxd.post("/v1/render", files={"source": (None, "sample:sprite")})
+    assert reply.content == fxd.render({"source": "sample:sprite"}).content
+
+
+def test_an_fps_that_the_source_overrides_is_reported(fxd):
+    source = pixels.encode(CARD, "GIF", save_all=True, append_images=[Image.fromarray(CARD[::-1])])
+    assert "X-Fxd-Adjusted" not in fxd.render({"format": "apng"}, source=source).headers
+    slower = fxd.render({"format": "apng", "fps": 2}, source=source)
+    assert "fps=the source's" in slower.headers["X-Fxd-Adjusted"]
+
+
+def test_a_budget_trades_no_frames_where_nothing_moves(fxd):
+    reply = fxd.render({"source": "sample:poster", "format": "apng", "max_bytes": 30000})
+    assert "colors=" in reply.headers["X-Fxd-Adjusted"] and "fps" not in reply.headers["X-Fxd-Adjusted"]

@@ -84,7 +84,8 @@ const struct param disintegrate_params[] = {
       .help = "Small extra pieces thrown off at the front, such as ash, embers or glitter." },
 
     { ROW(direction), RANGE(-360, 360), DEFAULT(-90),
-      .help = "Heading at launch, in degrees: 0 is right and 90 down." },
+      .help = "Heading of `speed` at launch, in degrees: 0 is right and 90 down. It shows only with a "
+              "`spread` under 180; `wind` and `gravity` steer most presets." },
     { ROW(spread), RANGE(0, 180), DEFAULT(180),
       .help = "Headings differ by up to this angle to either side." },
     { ROW(speed), RANGE(0, 20), DEFAULT(0), .common = true,
