@@ -9,13 +9,20 @@
 /* A decoder shrinks by plain averaging, so it must leave at least this much reduction to Lanczos. */
 static const double LANCZOS_SHARE = 2;
 
+/* Pixels along a side. The filter for a larger result is cheap beside its use, and large to keep. */
+enum { LARGEST_SHELVED = 1024 };
+
+struct filter_shelf {
+    struct arena *arena;
+    struct lanczos *filter; /* NULL while the shelf is empty */
+};
+
 struct picture {
     struct source source;
     struct picture_info info;
     struct color_converter *converter;
     struct animation *animation; /* NULL when the source has no patches */
-    struct lanczos *filter;      /* kept from one frame to the next, or NULL */
-    struct arena *filter_arena;
+    struct filter_shelf *shelf;  /* keeps the filter from one read to the next */
 };
 
 /* How to make a stored picture upright: swap its axes first, then mirror the result. */
@@ -56,12 +63,23 @@ static struct picture_info describe(struct arena *arena, const struct source *so
     return info;
 }
 
-static void drop_filter(void *resource)
+static void clear_shelf(void *resource)
 {
-    struct picture *picture = resource;
-    arena_free(picture->filter_arena);
-    picture->filter_arena = NULL;
-    picture->filter = NULL;
+    struct filter_shelf *shelf = resource;
+    arena_free(shelf->arena);
+    *shelf = (struct filter_shelf){ 0 };
+}
+
+struct filter_shelf *filter_shelf_new(struct arena *arena)
+{
+    struct filter_shelf *shelf = ARENA_NEW(arena, struct filter_shelf);
+    arena_defer(arena, clear_shelf, shelf);
+    return shelf;
+}
+
+void picture_use_shelf(struct picture *picture, struct filter_shelf *shelf)
+{
+    picture->shelf = shelf;
 }
 
 struct picture *picture_open(struct arena *arena, struct bytes file, double most_pixels, struct error *error)
@@ -83,7 +101,7 @@ struct picture *picture_open(struct arena *arena, struct bytes file, double most
     };
     if (!decoder->open(arena, source, error))
         return NULL;
-    arena_defer(arena, drop_filter, picture);
+    picture->shelf = filter_shelf_new(arena);
     picture->info = describe(arena, source);
     picture->converter = color_converter_new(arena, &source->color, source->layout);
     if (source_patch_count(source))
@@ -137,14 +155,14 @@ static int shrink_source(const struct source *source, struct resampling *job)
     return shrink;
 }
 
-static bool prepare_filter(struct picture *picture, const struct resampling *job, struct error *error)
+static bool prepare_filter(struct filter_shelf *shelf, const struct resampling *job, struct error *error)
 {
-    if (!picture->filter || !lanczos_suits(picture->filter, job)) {
-        drop_filter(picture);
-        picture->filter_arena = arena_new();
-        picture->filter = lanczos_new(picture->filter_arena, job, error);
+    if (!shelf->filter || !lanczos_suits(shelf->filter, job)) {
+        clear_shelf(shelf);
+        shelf->arena = arena_new();
+        shelf->filter = lanczos_new(shelf->arena, job, error);
     }
-    return picture->filter;
+    return shelf->filter;
 }
 
 static bool read_frame(struct arena *arena, struct picture *picture, int frame, struct resampling job,
@@ -156,9 +174,9 @@ static bool read_frame(struct arena *arena, struct picture *picture, int frame, 
         decoding.sink = resample_nearest(arena, &job);
     } else {
         decoding.shrink = shrink_source(source, &job);
-        if (!prepare_filter(picture, &job, error))
+        if (!prepare_filter(picture->shelf, &job, error))
             return false;
-        decoding.sink = lanczos_start(picture->filter, &job.to);
+        decoding.sink = lanczos_start(picture->shelf->filter, &job.to);
     }
     if (picture->animation)
         return animation_read(picture->animation, frame, decoding.sink, error);
@@ -181,7 +199,8 @@ bool picture_read(struct picture *picture, int frame, const struct placement *pl
     bool read = read_frame(arena, picture, CLAMP(frame, 0, picture->info.frame_count - 1), job,
                            placement->nearest, error);
     arena_free(arena);
-    if (picture->info.frame_count == 1)
-        drop_filter(picture);
+    bool large = GREATER(job.to.width, job.to.height) > LARGEST_SHELVED;
+    if (!read || (large && picture->info.frame_count == 1))
+        clear_shelf(picture->shelf);
     return read;
 }

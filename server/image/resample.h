@@ -26,7 +26,7 @@ struct lanczos;
 
 struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error);
 
-/* Whether it was made for the same crop and the same result size. */
+/* Whether it was made for the same kind of rows, the same crop and the same result size. */
 bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling);
 
 struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to);

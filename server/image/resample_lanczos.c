@@ -348,7 +348,8 @@ struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resamp
 bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling)
 {
     const struct resampling *a = &lanczos->job, *b = resampling;
-    return a->to.width == b->to.width && a->to.height == b->to.height && a->from.x == b->from.x &&
+    return a->width == b->width && a->height == b->height && a->opaque == b->opaque &&
+           a->to.width == b->to.width && a->to.height == b->to.height && a->from.x == b->from.x &&
            a->from.y == b->from.y && a->from.width == b->from.width && a->from.height == b->from.height;
 }
 

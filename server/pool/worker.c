@@ -182,6 +182,7 @@ int worker_main(void)
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     struct worker worker = { .host.arena = arena_new() };
+    worker.host.shelf = filter_shelf_new(worker.host.arena);
     while (obey_next(&worker) != STEP_NONE)
         continue;
     drop_render(&worker);

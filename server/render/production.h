@@ -9,7 +9,8 @@
 struct render_host {
     struct arena *arena; /* lasts as long as the process */
     enum gl_device device;
-    struct gl *gl; /* opened when an effect first needs it */
+    struct gl *gl;              /* opened when an effect first needs it */
+    struct filter_shelf *shelf; /* optional; for still sources */
     /*
      * Optional. Called before a frame is drawn, with its place in the clip from 0 to 1; it may run another
      * render. False cancels this one.

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
 from support import pixels
+from support.server import run_fxd
 
 EFFECTS = ["tear", "disintegrate", "hose"]
 SIZE = {"width": 151, "height": 93}
@@ -89,3 +90,13 @@ def test_no_metadata_reaches_the_output(fxd, format):
     assert b"a private place" not in content
     if format != "zip":
         assert not {"exif", "icc_profile", "Comment"} & set(Image.open(io.BytesIO(content)).info)
+
+
+def test_bytes_do_not_depend_on_the_request_before(start_fxd):
+    card = pixels.card(203, 117)
+    veiled = np.dstack([card[::-1, :, :3], card[..., 0]])
+    sources = [pixels.encode(card[..., :3]), pixels.encode(veiled), pixels.encode(card[::-1, :, :3])]
+    expected = [run_fxd("render", "-", "width=61", stdin=source).stdout for source in sources]
+    server = start_fxd(cache_size=0)
+    for i in 0, 2, 1, 1, 0:
+        assert server.render({"width": 61}, source=sources[i]).content == expected[i]
