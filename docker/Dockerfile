@@ -3,7 +3,7 @@
 #
 # The package lists are the Makefile's. tools/make/docker.mk lays out what is copied into an image.
 
-FROM docker.io/library/debian:bookworm-slim AS toolchain
+FROM debian:bookworm-slim AS toolchain
 WORKDIR /src
 COPY Makefile ./
 COPY tools/need-packages.sh tools/
@@ -17,7 +17,7 @@ FROM toolchain AS build-full
 COPY . .
 RUN make image-files
 
-FROM docker.io/library/debian:bookworm-slim AS runtime
+FROM debian:bookworm-slim AS runtime
 LABEL org.opencontainers.image.title=fxd \
       org.opencontainers.image.description="An effects render service"
 ENV FXD_BIND=0.0.0.0 \

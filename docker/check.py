@@ -22,7 +22,7 @@ from PIL import Image
 REPOSITORY = Path(__file__).resolve().parent.parent
 STORE = Path(sys.argv[1]).resolve()
 BUILDAH = ["buildah", "--root", f"{STORE}/root", "--runroot", f"{STORE}/run"]
-BASE = "docker.io/library/debian:bookworm-slim"
+BASE = "debian:bookworm-slim"
 USER = "4242:4343"
 OPEN_FOLDERS = ["/tmp", "/var/tmp", "/run/lock"]
 HTTP = requests.Session()
