@@ -13,3 +13,12 @@ extern const struct asset assets[];
 
 /* NULL if there is none. */
 const struct asset *asset_find(const char *name);
+
+/* A built-in picture. */
+struct sample {
+    const char *name; /* without "sample:"; lasts as long as the arena */
+    struct bytes content;
+};
+
+/* False past the last. */
+bool asset_sample(struct arena *arena, int index, struct sample *sample);

@@ -24,3 +24,8 @@
 #else
 #define SANITIZED 0
 #endif
+
+static inline int common_divisor(int a, int b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}

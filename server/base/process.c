@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <dirent.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -35,4 +36,10 @@ int process_open_files(void)
 double process_cpu_seconds(void)
 {
     return (double)clock() / CLOCKS_PER_SEC;
+}
+
+void process_keep_heap(int bytes)
+{
+    mallopt(M_MMAP_THRESHOLD, bytes / 2);
+    mallopt(M_TRIM_THRESHOLD, bytes);
 }

@@ -1,4 +1,4 @@
-/* What the kernel knows of this process. */
+/* This process's memory, descriptors and CPU time. */
 #pragma once
 
 #include <stddef.h>
@@ -11,3 +11,6 @@ struct process_memory {
 struct process_memory process_memory(void);
 int process_open_files(void);
 double process_cpu_seconds(void);
+
+/* Keeps up to this many freed bytes for the next request, which saves it the page faults. */
+void process_keep_heap(int bytes);

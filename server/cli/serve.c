@@ -1,6 +1,7 @@
 /* fxd serve */
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/process.h"
 #include "cli/commands.h"
 
 #include <malloc.h>
@@ -23,8 +24,7 @@ static void prepare_process(const sigset_t *stop_signals)
     /* With a thread for each connection, freed uploads would otherwise stay spread over many heaps. */
     mallopt(M_ARENA_MAX, 2);
     /* An ordinary photograph is uploaded into memory that the last one left, without page faults. */
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
+    process_keep_heap(KEPT_HEAP);
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;

@@ -2,13 +2,10 @@
 #include "describe/describe.h"
 
 #include "base/asset.h"
-#include "base/text.h"
 #include "describe/tree.h"
 #include "render/request.h"
 
 #include <string.h>
-
-#define SAMPLES_FOLDER "api/samples/"
 
 /* An effect's presets are the choices of its first row that sets other rows, as the binder counts rows. */
 static const struct param *preset_row(const struct schema *schema)
@@ -68,13 +65,6 @@ static void add_target(cJSON *targets, const struct choice *target)
         cJSON_AddItemToObject(tree_add_entry(targets, target->name, target->help), "defaults", defaults);
 }
 
-static void add_sample(cJSON *samples, const char *file_name)
-{
-    int length = (int)strcspn(file_name, ".");
-    cJSON_AddItemToArray(samples, tree_printf("{\"name\": \"%.*s\", \"source\": \"sample:%.*s\"}", length,
-                                              file_name, length, file_name));
-}
-
 const char *describe_catalogue(struct arena *arena)
 {
     cJSON *catalogue = json_own(arena, cJSON_CreateObject());
@@ -88,8 +78,9 @@ const char *describe_catalogue(struct arena *arena)
     for (const struct choice *target = target_choices; target->name; target++)
         add_target(targets, target);
     cJSON *samples = cJSON_AddArrayToObject(catalogue, "samples");
-    for (const struct asset *asset = assets; asset->name; asset++)
-        if (text_starts_with(asset->name, SAMPLES_FOLDER))
-            add_sample(samples, asset->name + strlen(SAMPLES_FOLDER));
+    struct sample sample;
+    for (int i = 0; asset_sample(arena, i, &sample); i++)
+        cJSON_AddItemToArray(
+            samples, tree_printf("{\"name\": \"%s\", \"source\": \"sample:%s\"}", sample.name, sample.name));
     return json_print(arena, catalogue);
 }

@@ -26,11 +26,6 @@ static int entries_allowed(int colors)
     return colors ? CLAMP(colors, 2, PALETTE_MOST) : PALETTE_MOST;
 }
 
-static int common_divisor(int a, int b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
 /* Steps of the golden section spread evenly at every count, and do not pair up in a clip that bounces. */
 static int sampling_step(int frame_count)
 {

@@ -3,13 +3,10 @@
 #include "base/asset.h"
 #include "base/digest.h"
 #include "base/file.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#define SAMPLE_FOLDER "api/samples/"
 
 const char *picture_name_after(const char *name, const char *scheme)
 {
@@ -44,31 +41,16 @@ static bool read_part(const char *name, const struct local_sources *sources, str
     return error_set(error, ERROR_INVALID_VALUE, "The body has no multipart part named `%.60s`.", name);
 }
 
-static const struct asset *sample_at(int index)
-{
-    for (const struct asset *asset = assets; asset->name; asset++)
-        if (text_starts_with(asset->name, SAMPLE_FOLDER) && index-- == 0)
-            return asset;
-    return NULL;
-}
-
-const char *local_sample_name(struct arena *arena, int index)
-{
-    const struct asset *sample = sample_at(index);
-    const char *name = sample ? sample->name + strlen(SAMPLE_FOLDER) : NULL;
-    return name ? arena_text(arena, name, strcspn(name, ".")) : NULL;
-}
-
 static bool read_sample(struct arena *arena, const char *name, struct bytes *file, struct error *error)
 {
     struct buffer *known = buffer_new(arena);
-    const char *sample;
-    for (int i = 0; (sample = local_sample_name(arena, i)); i++) {
-        if (strcmp(sample, name) == 0) {
-            *file = sample_at(i)->content;
+    struct sample sample;
+    for (int i = 0; asset_sample(arena, i, &sample); i++) {
+        if (strcmp(sample.name, name) == 0) {
+            *file = sample.content;
             return true;
         }
-        buffer_printf(known, "%ssample:%s", i ? ", " : "", sample);
+        buffer_printf(known, "%ssample:%s", i ? ", " : "", sample.name);
     }
     return error_set(error, ERROR_INVALID_VALUE, "There is no sample:%.60s. The samples are %s.", name,
                      buffer_text(known));

@@ -27,6 +27,3 @@ bool picture_name_is_url(const char *name);
 /* The bytes last as long as the arena and the parts. The error has no pointer. */
 bool local_picture(struct arena *arena, const char *name, const struct local_sources *sources,
                    struct bytes *file, struct error *error);
-
-/* The built-in sample at `index`, without "sample:"; NULL past the last. */
-const char *local_sample_name(struct arena *arena, int index);

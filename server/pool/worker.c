@@ -10,8 +10,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-/* Bytes. Freed memory up to this much is kept for the next render, which saves it the page faults. */
-enum { KEPT_HEAP = 32 << 20 };
+enum { KEPT_HEAP = 32 << 20 /* bytes */ };
 
 /* Bytes above its size at the start, with nothing in hand, at which a worker asks to be replaced. */
 enum { MOST_GROWTH = 192 << 20 };
@@ -179,8 +178,7 @@ int worker_main(void)
 {
     if (!sandbox_attach_to_parent())
         return EXIT_FAILURE;
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
+    process_keep_heap(KEPT_HEAP);
     struct worker worker = { .host.arena = arena_new() };
     worker.host.shelf = filter_shelf_new(worker.host.arena);
     while (obey_next(&worker) != STEP_NONE)

@@ -1,4 +1,5 @@
 /* The address policy as pure functions: nothing here opens a socket. */
+#include "arena_fixture.h"
 #include "fetch/address.h"
 #include "fetch/allowlist.h"
 
@@ -272,18 +273,6 @@ static void urls_resolve_as_in_a_browser(void **state)
     }
     assert_false(url_parse(*state, NULL, arena_printf(*state, "http://a.example/%09000d", 0), &url, &error));
     assert_non_null(strstr(error.detail, "longer than 8192"));
-}
-
-static int open_arena(void **state)
-{
-    *state = arena_new();
-    return 0;
-}
-
-static int close_arena(void **state)
-{
-    arena_free(*state);
-    return 0;
 }
 
 int main(void)

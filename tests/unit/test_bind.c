@@ -1,4 +1,5 @@
 /* The binder, on tables of the test's own: layers, keyframes, colours and JSON text. */
+#include "arena_fixture.h"
 #include "param/bind.h"
 #include "param/color.h"
 #include "param/dotted.h"
@@ -223,18 +224,6 @@ static void escapes_do_not_hide_a_strings_end_or_invent_a_nul(void **arena)
     assert_non_null(strstr(error.detail, "NUL"));
     assert_null(json_parse(*arena, (struct bytes){ (const uint8_t *)"[\"a\0b\"]", 7 }, &error));
     assert_non_null(strstr(error.detail, "NUL"));
-}
-
-static int open_arena(void **arena)
-{
-    *arena = arena_new();
-    return 0;
-}
-
-static int close_arena(void **arena)
-{
-    arena_free(*arena);
-    return 0;
 }
 
 int main(void)

@@ -1,3 +1,4 @@
+#include "arena_fixture.h"
 #include "curve/spine.h"
 
 #include <math.h>
@@ -5,18 +6,6 @@
 #include <stdarg.h>
 
 #include <cmocka.h>
-
-static int open_arena(void **state)
-{
-    *state = arena_new();
-    return 0;
-}
-
-static int close_arena(void **state)
-{
-    arena_free(*state);
-    return 0;
-}
 
 /* Also checks what must hold of every spine. */
 static struct spine traced(void **state, const struct curve_type *type, void *fields)

@@ -1,4 +1,5 @@
 /* The GIF encoder on made-up clips, played back through giflib. */
+#include "arena_fixture.h"
 #include "encode/formats.h"
 #include "encode/gif_lzw.h"
 #include "encode/pixel.h"
@@ -238,18 +239,6 @@ static void lzw_survives_every_depth_and_length(void **arena)
             assert_round_trip(*arena, lzw, indices, count, bits);
         assert_round_trip(*arena, lzw, indices, UINT16_MAX, bits);
     }
-}
-
-static int open_arena(void **arena)
-{
-    *arena = arena_new();
-    return 0;
-}
-
-static int close_arena(void **arena)
-{
-    arena_free(*arena);
-    return 0;
 }
 
 int main(void)

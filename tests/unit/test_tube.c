@@ -1,3 +1,4 @@
+#include "arena_fixture.h"
 #include "curve/mesh.h"
 
 #include <math.h>
@@ -9,18 +10,6 @@
 #include <cmocka.h>
 
 static const struct helix cone = { { 1, 1 }, { 2, 2 }, 2, 2 };
-
-static int open_arena(void **state)
-{
-    *state = arena_new();
-    return 0;
-}
-
-static int close_arena(void **state)
-{
-    arena_free(*state);
-    return 0;
-}
 
 static const struct strand *strand_of(void **state, const struct curve_type *type, const void *fields)
 {

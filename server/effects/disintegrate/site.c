@@ -64,16 +64,6 @@ static struct xy find_center(const struct site *site)
     return (struct xy){ picture.x + share.x * picture.width, picture.y + share.y * picture.height };
 }
 
-static int common_divisor(int a, int b)
-{
-    while (b != 0) {
-        int rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* The places along one axis where the colour changes, in source pixels. */
 struct changes {
     float origin, step;
