@@ -5,7 +5,7 @@
 #pragma once
 
 #include "encode/palette.h"
-#include "encode/pixel.h"
+#include "image/pixel.h"
 
 enum { SPOT_AXES = 4 };
 

@@ -1,8 +1,8 @@
 #include "encode/patch.h"
 
 #include "encode/changes.h"
-#include "encode/pixel.h"
 #include "encode/rounding.h"
+#include "image/pixel.h"
 
 /* Unchanged pixels are dropped this many at a time. Singly they would be noise, which costs more. */
 enum { RUN = 4 };

@@ -1,7 +1,7 @@
 #include "encode/rounding.h"
 
-#include "encode/pixel.h"
 #include "encode/screen.h"
+#include "image/pixel.h"
 
 enum {
     ONE = 1 << 16,

@@ -1,6 +1,6 @@
 #include "encode/yuv.h"
 
-#include "encode/pixel.h"
+#include "image/pixel.h"
 
 #include <math.h>
 

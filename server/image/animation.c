@@ -93,9 +93,9 @@ VECTORISED static bool paint_opaque(const uint8_t *restrict row, uint8_t *restri
 {
     uint32_t translucent = 0;
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t top = pixel_load(row + x * 4), under = pixel_load(out + x * 4), alpha = top >> 24;
+        uint32_t top = pixel_load(row, x), under = pixel_load(out, x), alpha = top >> 24;
         translucent |= alpha - 1 < 254;
-        pixel_store(out + x * 4, alpha == 255 ? top : under);
+        pixel_store(out, x, alpha == 255 ? top : under);
     }
     return translucent;
 }

@@ -1,6 +1,7 @@
 #include "image/image.h"
 
-#include <string.h>
+#include "image/pixel.h"
+
 #include <sys/mman.h>
 
 /* Faulting in a large picture page by page takes longer than filling it. The kernel may ignore the advice. */
@@ -24,26 +25,23 @@ bool image_new(struct arena *arena, int width, int height, struct image *image, 
                      width, height);
 }
 
-/* Whole pixels, for loops that the compiler should vectorise. Red is the low byte. */
-typedef uint32_t packed_pixel __attribute__((may_alias, aligned(1)));
-
 static const uint32_t FULL_ALPHA = 0xff000000U;
 
 /* Short enough that most runs are all opaque or all clear, long enough to fill several vectors. */
 enum { RUN_PIXELS = 64 };
 
-VECTORISED static bool all_opaque(const packed_pixel *pixels, size_t count)
+VECTORISED static bool all_opaque(const uint8_t *pixels, size_t count)
 {
     uint32_t common = FULL_ALPHA;
     for (size_t i = 0; i < count; i++)
-        common &= pixels[i];
+        common &= pixel_load(pixels, i);
     return common == FULL_ALPHA;
 }
 
 bool image_is_opaque(const struct image *image)
 {
     for (int y = 0; y < image->height; y++)
-        if (!all_opaque((const packed_pixel *)image_at(image, 0, y), (size_t)image->width))
+        if (!all_opaque(image_at(image, 0, y), (size_t)image->width))
             return false;
     return true;
 }
@@ -76,28 +74,26 @@ static inline uint32_t straighten(uint32_t pixel)
     return straight;
 }
 
-VECTORISED static void compose_run(const packed_pixel *top, const packed_pixel *under, packed_pixel *out,
-                                   size_t count)
+VECTORISED static void compose_run(const uint8_t *top, const uint8_t *under, uint8_t *out, size_t count)
 {
     uint32_t blended[RUN_PIXELS];
     uint32_t common = FULL_ALPHA, any = 0;
     for (size_t i = 0; i < count; i++) {
-        blended[i] = under ? blend(top[i], under[i]) : top[i];
+        blended[i] = under ? blend(pixel_load(top, i), pixel_load(under, i)) : pixel_load(top, i);
         common &= blended[i];
         any |= blended[i];
     }
     if (common == FULL_ALPHA || any == 0)
-        memcpy(out, blended, count * sizeof *out);
+        memcpy(out, blended, count * sizeof *blended);
     else
         for (size_t i = 0; i < count; i++)
-            out[i] = straighten(blended[i]);
+            pixel_store(out, i, straighten(blended[i]));
 }
 
 void image_compose(const struct image *top, const struct image *under, struct image *out)
 {
     size_t count = image_size(top) / 4;
     for (size_t i = 0; i < count; i += RUN_PIXELS)
-        compose_run((const packed_pixel *)top->pixels + i,
-                    under ? (const packed_pixel *)under->pixels + i : NULL, (packed_pixel *)out->pixels + i,
+        compose_run(top->pixels + i * 4, under ? under->pixels + i * 4 : NULL, out->pixels + i * 4,
                     LESSER(count - i, (size_t)RUN_PIXELS));
 }

@@ -202,9 +202,10 @@ VECTORISED static void interleave(const float *values, ptrdiff_t count, enum row
                 deep[x * 4 + c] = quantise(values[c * count + x], UINT16_MAX);
     else
         for (ptrdiff_t x = 0; x < count; x++)
-            pixel_store(row + x * 4, quantise(values[x], 255) | quantise(values[count + x], 255) << 8 |
-                                         quantise(values[2 * count + x], 255) << 16 |
-                                         quantise(values[3 * count + x], 255) << 24);
+            pixel_store(row, x,
+                        quantise(values[x], 255) | quantise(values[count + x], 255) << 8 |
+                            quantise(values[2 * count + x], 255) << 16 |
+                            quantise(values[3 * count + x], 255) << 24);
 }
 
 /* libheif would interleave the planes into another copy of the picture, and leave alpha premultiplied. */

@@ -71,7 +71,7 @@ VECTORISED static void split_opaque(const uint8_t *restrict row, int count, uint
                                     uint16_t *restrict green, uint16_t *restrict blue)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = pixel_load(row + x * 4);
+        uint32_t pixel = pixel_load(row, x);
         red[x] = ZERO + UNIT * (pixel & 255);
         green[x] = ZERO + UNIT * (pixel >> 8 & 255);
         blue[x] = ZERO + UNIT * (pixel >> 16 & 255);
@@ -89,7 +89,7 @@ VECTORISED static void split_translucent(const uint8_t *restrict row, int count,
                                          uint16_t *restrict alpha)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = pixel_load(row + x * 4);
+        uint32_t pixel = pixel_load(row, x);
         red[x] = premultiplied_sample(pixel, pixel >> 24);
         green[x] = premultiplied_sample(pixel >> 8, pixel >> 24);
         blue[x] = premultiplied_sample(pixel >> 16, pixel >> 24);
@@ -107,8 +107,9 @@ VECTORISED static void join_opaque(const uint16_t *red, const uint16_t *green, c
                                    int count, uint8_t *restrict row)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        pixel_store(row + x * 4, to_level(red[x] - ZERO, 255) | to_level(green[x] - ZERO, 255) << 8 |
-                                     to_level(blue[x] - ZERO, 255) << 16 | 255u << 24);
+        pixel_store(row, x,
+                    to_level(red[x] - ZERO, 255) | to_level(green[x] - ZERO, 255) << 8 |
+                        to_level(blue[x] - ZERO, 255) << 16 | 255u << 24);
     }
 }
 
@@ -120,9 +121,10 @@ VECTORISED static void join_translucent(const uint16_t *red, const uint16_t *gre
         uint32_t level = to_level(coverage, 255);
         /* Colour follows alpha through its clipping and rounding. */
         float scale = (float)(int)(level * UNIT) / (float)GREATER(coverage, 1);
-        pixel_store(row + x * 4, to_level((int)((red[x] - ZERO) * scale), level) |
-                                     to_level((int)((green[x] - ZERO) * scale), level) << 8 |
-                                     to_level((int)((blue[x] - ZERO) * scale), level) << 16 | level << 24);
+        pixel_store(row, x,
+                    to_level((int)((red[x] - ZERO) * scale), level) |
+                        to_level((int)((green[x] - ZERO) * scale), level) << 8 |
+                        to_level((int)((blue[x] - ZERO) * scale), level) << 16 | level << 24);
     }
 }
 

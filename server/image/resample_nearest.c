@@ -42,10 +42,10 @@ static bool row_is_due(const struct nearest *nearest, int source_row)
 VECTORISED static void premultiply(const uint8_t *restrict in, uint8_t *restrict out, int count)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = pixel_load(in + x * 4), alpha = pixel >> 24;
-        pixel_store(out + x * 4, multiply_bytes(pixel & 255, alpha) |
-                                     multiply_bytes(pixel >> 8 & 255, alpha) << 8 |
-                                     multiply_bytes(pixel >> 16 & 255, alpha) << 16 | alpha << 24);
+        uint32_t pixel = pixel_load(in, x), alpha = pixel >> 24;
+        pixel_store(out, x,
+                    multiply_bytes(pixel & 255, alpha) | multiply_bytes(pixel >> 8 & 255, alpha) << 8 |
+                        multiply_bytes(pixel >> 16 & 255, alpha) << 16 | alpha << 24);
     }
 }
 

@@ -3,9 +3,7 @@
 
 #include "base/buffer.h"
 #include "image/image.h"
-
-#include <endian.h>
-#include <string.h>
+#include "image/pixel.h"
 
 /* Four channels a pixel. Alpha is straight. */
 enum row_layout {
@@ -28,20 +26,6 @@ static inline void rows_send(struct row_sink sink, const uint8_t *first, size_t 
 {
     for (int y = 0; y < count; y++)
         sink.take(sink.receiver, first + (size_t)y * stride);
-}
-
-/* An 8-bit pixel as one number, with red in the low byte. Loops vectorise better on these than on bytes. */
-static inline uint32_t pixel_load(const uint8_t *at)
-{
-    uint32_t pixel;
-    memcpy(&pixel, at, sizeof pixel);
-    return le32toh(pixel);
-}
-
-static inline void pixel_store(uint8_t *at, uint32_t pixel)
-{
-    pixel = htole32(pixel);
-    memcpy(at, &pixel, sizeof pixel);
 }
 
 /* The nearest of the steps 0 to `most`, for a value between 0 and 1. Unlike lroundf, it vectorises. */

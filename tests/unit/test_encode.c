@@ -2,8 +2,8 @@
  * back. */
 #include "encode/changes.h"
 #include "encode/formats.h"
-#include "encode/pixel.h"
 #include "encode/yuv.h"
+#include "image/pixel.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

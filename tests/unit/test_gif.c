@@ -2,7 +2,7 @@
 #include "arena_fixture.h"
 #include "encode/formats.h"
 #include "encode/gif_lzw.h"
-#include "encode/pixel.h"
+#include "image/pixel.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
