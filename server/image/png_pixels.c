@@ -41,8 +41,7 @@ static void start_rows(png_structp png, png_infop info)
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
-    if (BYTE_ORDER == LITTLE_ENDIAN)
-        png_set_swap(png);
+    png_set_swap(png);
     png_read_update_info(png, info);
     if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE)
         return;
