@@ -130,6 +130,7 @@ const struct encoder apng_encoder = {
     .extension = "png",
     .makes_animations = true,
     .has_alpha = true,
+    .looks_back = true,
     .most_fps = BROWSER_MOST_FPS,
     .plan = plan_animation,
     .frame = encode_frame,

@@ -64,7 +64,7 @@ struct encoding {
     struct frames *frames;
     struct bytes plan;               /* what `plan` wrote; 16-byte aligned */
     void *scratch;                   /* the encoder's own, NULL at first; for reuse, never for results */
-    struct adjustments *adjustments; /* `plan` and `join` may add to it */
+    struct adjustments *adjustments; /* `join` may add to it */
     /* The clip's size and 0, unless `join` changes them. */
     int result_width, result_height, sheet_columns;
 };
@@ -74,6 +74,7 @@ struct encoder {
     const char *extension; /* without the dot */
     bool makes_stills, makes_animations;
     bool has_alpha;  /* otherwise frames arrive over white */
+    bool looks_back; /* `frame` asks for the frame before its own too */
     double most_fps; /* 0 for no ceiling; a faster request is slowed to it, keeping its duration */
 
     /* Optional: fails with format_unavailable when this machine cannot write the format. */

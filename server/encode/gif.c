@@ -272,6 +272,7 @@ const struct encoder gif_encoder = {
     .makes_stills = true,
     .makes_animations = true,
     .has_alpha = true,
+    .looks_back = true,
     .most_fps = (double)TICKS_PER_SECOND / LEAST_DELAY,
     .plan = gif_plan,
     .frame = gif_frame,

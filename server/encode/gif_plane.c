@@ -38,19 +38,31 @@ static void map_again(struct dither *dither, const struct image *frame, struct r
                    indices + (size_t)y * frame->width + left);
 }
 
+/* A plane next to `index` that uses the clip's palette, or NULL. */
+static const struct gif_plane *neighbour_of(const struct gif_planes *planes, int index)
+{
+    for (int other = index - 1; other <= index + 1; other += 2) {
+        const struct gif_plane *plane = &planes->recent[(other + FRAMES_KEPT) % FRAMES_KEPT];
+        if (other >= 0 && plane->indices && plane->index == other && !plane->has_own_palette)
+            return plane;
+    }
+    return NULL;
+}
+
+static const struct image *frame_of(struct encoding *encoding, int index, struct error *error)
+{
+    return encoding->frames->get(encoding->frames, index % encoding->clip.frame_count, error);
+}
+
 const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
                                        struct error *error)
 {
     struct gif_plane *plane = &planes->recent[index % FRAMES_KEPT];
     if (plane->index == index)
         return plane;
-    const struct gif_plane *before = &planes->recent[(index + FRAMES_KEPT - 1) % FRAMES_KEPT];
-    const struct image *frame_before = NULL;
-    if (index > 0 && before->index == index - 1 && !before->has_own_palette &&
-        !(frame_before = encoding->frames->get(encoding->frames, index - 1, error)))
-        return NULL;
-    const struct image *frame =
-        encoding->frames->get(encoding->frames, index % encoding->clip.frame_count, error);
+    const struct gif_plane *neighbour = neighbour_of(planes, index);
+    const struct image *neighbour_frame = neighbour ? frame_of(encoding, neighbour->index, error) : NULL;
+    const struct image *frame = neighbour && !neighbour_frame ? NULL : frame_of(encoding, index, error);
     if (!frame)
         return NULL;
 
@@ -59,9 +71,9 @@ const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encodin
     plane->has_own_palette = encoding->clip.frame_count > 1 && dither_is_at_a_loss(planes->dither, frame);
     if (plane->has_own_palette) {
         map_with_own_palette(plane, frame, encoding->clip.fidelity);
-    } else if (frame_before) {
-        memcpy(plane->indices, before->indices, image_size(frame) / 4);
-        map_again(planes->dither, frame, changes_between(frame_before, frame), plane->indices);
+    } else if (neighbour) {
+        memcpy(plane->indices, neighbour->indices, image_size(frame) / 4);
+        map_again(planes->dither, frame, changes_between(neighbour_frame, frame), plane->indices);
     } else {
         dither_map(planes->dither, frame, whole(frame), plane->indices);
     }

@@ -23,8 +23,8 @@ struct gif_planes {
 void gif_planes_init(struct gif_planes *planes, const struct encoding *encoding);
 
 /*
- * The frame after the last is the first. Neighbouring planes, up to FRAMES_KEPT, are valid together, and are
- * cheapest in rising order. NULL on failure.
+ * The frame after the last is the first. Neighbouring planes, up to FRAMES_KEPT, are valid together, and each
+ * is made from the last at little cost. NULL on failure.
  */
 const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
                                        struct error *error);

@@ -148,6 +148,7 @@ const struct encoder webp_encoder = {
     .makes_stills = true,
     .makes_animations = true,
     .has_alpha = true,
+    .looks_back = true,
     .most_fps = BROWSER_MOST_FPS,
     .plan = check_size,
     .frame = encode_frame,

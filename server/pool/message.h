@@ -13,7 +13,9 @@ enum step {
     STEP_NONE,
     STEP_START, /* the first command; brings the configuration */
     STEP_STILL, /* a whole render, apart from the one that the worker holds; may come during a pause */
+    STEP_FIT,
     STEP_PLAN,
+    STEP_AHEAD, /* draw a frame while another worker plans */
     STEP_FRAME,
     STEP_JOIN,
     STEP_REST,  /* drop the render in hand; also shows that the worker is alive */
@@ -22,13 +24,13 @@ enum step {
 };
 
 /* The memory files of a render; -1 for each that is absent. */
-enum { FILE_ORDER, FILE_PLAN, FILE_PIECES, FILE_RESULT, FILE_COUNT };
+enum { FILE_ORDER, FILE_FIT, FILE_PLAN, FILE_PIECES, FILE_RESULT, FILE_COUNT };
 
 struct files {
     int of[FILE_COUNT];
 };
 
-#define NO_FILES ((struct files){ { -1, -1, -1, -1 } })
+#define NO_FILES ((struct files){ { -1, -1, -1, -1, -1 } })
 
 struct command {
     enum step step;
@@ -42,7 +44,7 @@ struct command {
 enum outcome {
     OUTCOME_DONE,
     OUTCOME_FAILED,
-    OUTCOME_PAUSED,    /* in the middle of a plan or a join, between two frames */
+    OUTCOME_PAUSED,    /* in the middle of a fit, a plan or a join, between two frames */
     OUTCOME_AGAIN,     /* the join calls for another pass */
     OUTCOME_NOT_STILL, /* the source turned out to be animated */
 };
@@ -51,7 +53,7 @@ struct report {
     enum outcome outcome;
     struct error error;
     double share; /* of a paused step */
-    int piece_count;
+    struct pass_shape shape;
     struct attempt attempt;
     struct render_facts facts;
     double seconds[PHASE_COUNT];

@@ -109,8 +109,7 @@ static bool enqueue(struct pool *pool, struct task *task)
      * the same step, which reads its pictures' headers, so that a bad one is refused now and not after the
      * wait.
      */
-    task_begin_pass(pool, task,
-                    task->priority == PRIORITY_ANIMATION && waiting <= 0 ? STEP_PLAN : STEP_STILL);
+    task_begin_pass(pool, task, task->priority == PRIORITY_ANIMATION && waiting <= 0 ? STEP_FIT : STEP_STILL);
     schedule_all(pool);
     return true;
 }

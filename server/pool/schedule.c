@@ -1,14 +1,10 @@
 /* Decides what each worker does next. */
 #include "base/clock.h"
-#include "pool/state.h"
+#include "pool/course.h"
 
 /* Seconds of stills in a row after which a worker gives an animation one step, so that a stream cannot starve
  * it. */
 static const double LONGEST_RUN_OF_STILLS = 0.05;
-
-/* Frames. A shorter stretch is left to the worker that is about to reach it: starting elsewhere costs a
- * redraw. */
-enum { SHORTEST_SHARED_STRETCH = 3 };
 
 static bool is_screening(const struct task *task)
 {
@@ -20,61 +16,42 @@ static enum priority step_priority(const struct task *task)
     return is_screening(task) ? PRIORITY_STILL : task->priority;
 }
 
-static bool works_on(const struct seat *seat, const struct task *task)
+static bool is_part_of(struct errand errand, const struct task *task)
 {
-    return seat->running.task == task || seat->paused.task == task;
+    return errand.task == task && errand.step != STEP_AHEAD;
 }
 
-static int hands_on(const struct pool *pool, const struct task *task)
+static bool is_in_hand(const struct pool *pool, const struct task *task)
 {
-    int count = 0;
-    for (int i = 0; i < pool->seat_count; i++)
-        count += works_on(&pool->seats[i], task);
-    return count;
-}
-
-static bool is_next_for_another(const struct pool *pool, const struct seat *seat, const struct task *task,
-                                int frame)
-{
-    for (const struct seat *other = pool->seats; other < pool->seats + pool->seat_count; other++)
-        if (other != seat && other->pass == task->pass && other->next_frame == frame && other->running.step)
+    for (const struct seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++)
+        if (is_part_of(seat->running, task) || is_part_of(seat->paused, task))
             return true;
     return false;
 }
 
-/* The frame after the worker's last if that is free, or else the start of the best stretch left; -1 for none.
- */
-static int choose_frame(const struct pool *pool, const struct seat *seat, const struct task *task)
+static int drawn_ahead(const struct seat *seat, const struct task *task)
 {
-    if (seat->pass == task->pass && seat->next_frame < task->piece_count && !task->claimed[seat->next_frame])
-        return seat->next_frame;
-    int best = -1, best_length = 0;
-    for (int first = 0, end = 0; first < task->piece_count; first = end + 1) {
-        for (end = first; end < task->piece_count && !task->claimed[end];)
-            end++;
-        int length = end - first;
-        if (length > 0 && is_next_for_another(pool, seat, task, first))
-            length = length >= SHORTEST_SHARED_STRETCH ? length / 2 : 0;
-        if (length > best_length) {
-            best = end - length;
-            best_length = length;
-        }
-    }
-    return best;
+    return seat->pass == task->pass ? seat->drawn_ahead : 0;
 }
 
-static bool has_work_for(const struct pool *pool, const struct seat *seat, const struct task *task)
+/* What this worker can do for the task now, or STEP_NONE. */
+static enum step step_for(const struct pool *pool, const struct seat *seat, const struct task *task)
 {
     if (task->step == STEP_FRAME)
-        return choose_frame(pool, seat, task) >= 0;
-    return hands_on(pool, task) == 0;
+        return course_choose(pool, seat, task).direction ? STEP_FRAME : STEP_NONE;
+    if (!is_in_hand(pool, task))
+        return task->step;
+    return task->step == STEP_PLAN && course_frame_ahead(pool, course_choose(pool, seat, task), task,
+                                                         drawn_ahead(seat, task)) >= 0
+               ? STEP_AHEAD
+               : STEP_NONE;
 }
 
 /* Lower is more urgent: by priority, then work that nobody is doing, then what the worker has baked already.
  */
 static int urgency(const struct pool *pool, const struct seat *seat, const struct task *task)
 {
-    return 4 * (int)step_priority(task) + 2 * (hands_on(pool, task) > 0) + (seat->pass != task->pass);
+    return 4 * (int)step_priority(task) + 2 * is_in_hand(pool, task) + (seat->pass != task->pass);
 }
 
 static struct task *most_urgent(const struct pool *pool, const struct seat *seat, enum priority highest,
@@ -83,8 +60,7 @@ static struct task *most_urgent(const struct pool *pool, const struct seat *seat
     struct task *best = NULL;
     for (struct task *task = pool->tasks; task; task = task->next)
         if (step_priority(task) >= highest && step_priority(task) <= lowest &&
-            (!best || urgency(pool, seat, task) < urgency(pool, seat, best)) &&
-            has_work_for(pool, seat, task))
+            (!best || urgency(pool, seat, task) < urgency(pool, seat, best)) && step_for(pool, seat, task))
             best = task;
     return best;
 }
@@ -94,25 +70,36 @@ static bool owes_a_step(const struct seat *seat)
     return seat->stills_since > 0 && clock_now() - seat->stills_since > LONGEST_RUN_OF_STILLS;
 }
 
+/* Gives the worker the task's pass and a course through it. Returns the frame that the step is about. */
+static int set_course(const struct pool *pool, struct seat *seat, enum step step, struct task *task)
+{
+    struct course course = step == STEP_FRAME || step == STEP_AHEAD ? course_choose(pool, seat, task)
+                           : step == STEP_PLAN                      ? (struct course){ 0, FORWARDS }
+                                                                    : (struct course){ 0 };
+    seat->drawn_ahead = drawn_ahead(seat, task);
+    seat->pass = task->pass;
+    seat->course = course;
+    if (step == STEP_AHEAD)
+        return course_frame_ahead(pool, course, task, seat->drawn_ahead++);
+    if (step == STEP_FRAME) {
+        task->claimed[course.frame] = true;
+        seat->course.frame += course.direction;
+    }
+    return course.frame;
+}
+
 static void assign(struct pool *pool, struct seat *seat, struct task *task)
 {
     if (!task->started)
         task->rendered->seconds[PHASE_WAIT] = clock_now() - task->arrived;
     task->started = !is_screening(task);
-    if (task->step == STEP_FRAME) {
-        int frame = choose_frame(pool, seat, task);
-        task->claimed[frame] = true;
-        seat->next_frame = frame + 1;
-    } else if (task->step == STEP_PLAN) {
-        seat->next_frame = 0;
-    }
-    if (task->step != STEP_STILL)
-        seat->pass = task->pass;
+    enum step step = step_for(pool, seat, task);
+    int frame = step == STEP_STILL ? 0 : set_course(pool, seat, step, task);
     if (step_priority(task) != PRIORITY_STILL)
         seat->stills_since = 0;
     else if (seat->stills_since == 0)
         seat->stills_since = clock_now();
-    seat_command(pool, seat, task->step, task);
+    seat_command(pool, seat, step, task, frame);
 }
 
 static void schedule_paused(struct pool *pool, struct seat *seat)
@@ -125,7 +112,7 @@ static void schedule_paused(struct pool *pool, struct seat *seat)
     struct errand resumed = seat->paused;
     seat->paused = (struct errand){ 0 };
     seat->stills_since = 0;
-    seat_command(pool, seat, resumed.task ? STEP_GO_ON : STEP_STOP, NULL);
+    seat_command(pool, seat, resumed.task ? STEP_GO_ON : STEP_STOP, NULL, 0);
     seat->running = resumed;
 }
 
@@ -150,7 +137,7 @@ static void schedule_free(struct pool *pool, struct seat *seat)
     seat->stills_since = 0;
     if (holds_finished_pass(pool, seat)) {
         seat->pass = 0;
-        seat_command(pool, seat, STEP_REST, NULL);
+        seat_command(pool, seat, STEP_REST, NULL, 0);
     }
 }
 

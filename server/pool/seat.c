@@ -17,9 +17,9 @@ static const double CHECK_PATIENCE =
     2; /* before a worker that owes one counts as stuck; at thrice, it is killed */
 static const double STEP_PATIENCE = 15; /* the same for a step, which only its deadline ends */
 
-void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task)
+void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task, int frame)
 {
-    struct command command = { .step = step, .frame = seat->next_frame - 1, .config = pool->config };
+    struct command command = { .step = step, .frame = frame, .config = pool->config };
     if (task) {
         command.pass = task->pass;
         command.attempt = task->attempt;
@@ -95,7 +95,7 @@ static void bury(struct pool *pool, struct seat *seat, const char *reason)
         task_finish(pool, dead.running.task, &failure);
     }
     if (dead.paused.task)
-        task_begin_pass(pool, dead.paused.task, STEP_PLAN);
+        task_begin_pass(pool, dead.paused.task, STEP_FIT);
 }
 
 /* A worker reads strangers' files, so what it says is not trusted to be well formed. */
@@ -105,6 +105,7 @@ static void make_safe(struct report *report)
     report->error.pointer[sizeof report->error.pointer - 1] = '\0';
     report->facts.adjustments.text[sizeof report->facts.adjustments.text - 1] = '\0';
     report->renderer[sizeof report->renderer - 1] = '\0';
+    report->shape.piece_count = GREATER(report->shape.piece_count, 0);
     report->facts.format = LESSER(report->facts.format, FORMAT_COUNT - 1);
     if (report->error.code == ERROR_NONE || report->error.code >= ERROR_CODE_COUNT)
         report->error.code = ERROR_RENDER_FAILED;
@@ -153,8 +154,9 @@ void seat_listen(struct pool *pool, struct seat *seat)
         task_take_report(pool, errand, &report, &files);
     files_close(&files);
     /* Whoever finishes the last piece joins at once: it has drawn, and it cannot die unnoticed in between. */
-    if (errand.task && !errand.task->finished && errand.task->step == STEP_JOIN && errand.step != STEP_JOIN) {
-        seat_command(pool, seat, STEP_JOIN, errand.task);
+    if (errand.task && !errand.task->finished && errand.task->step == STEP_JOIN &&
+        (errand.step == STEP_FRAME || errand.step == STEP_PLAN)) {
+        seat_command(pool, seat, STEP_JOIN, errand.task, 0);
         /* The worker now holds the pieces last, and frees their pages while the reply is on its way. */
         memfile_close(&errand.task->files.of[FILE_PIECES]);
     }
@@ -170,7 +172,7 @@ static void spawn(struct pool *pool, struct seat *seat)
         return;
     }
     seat->pid = pid;
-    seat_command(pool, seat, STEP_START, NULL);
+    seat_command(pool, seat, STEP_START, NULL, 0);
 }
 
 void seats_tend(struct pool *pool)
@@ -193,7 +195,7 @@ void seats_tend(struct pool *pool)
             pool->status.recycled++;
             seat_vacate(seat);
         } else if (empty_handed && now - seat->last_word > CHECK_INTERVAL) {
-            seat_command(pool, seat, STEP_REST, NULL);
+            seat_command(pool, seat, STEP_REST, NULL, 0);
         }
     }
 }

@@ -14,12 +14,13 @@ struct task {
     bool started, finished; /* a screening does not start it */
     pthread_cond_t on_finish;
 
-    enum step step; /* still, plan, frame or join */
+    enum step step; /* still, fit, plan, frame or join */
     uint64_t pass;
     struct attempt attempt;
     struct files files;
+    struct pass_shape shape;
     bool *claimed; /* by piece */
-    int piece_count, pieces_done;
+    int pieces_done;
     double progress;
 
     struct rendered *rendered;
@@ -32,16 +33,23 @@ struct errand {
     struct task *task;
 };
 
+/* The frame that a worker means to encode next, and which way it goes on from there. */
+struct course {
+    int frame;
+    enum { BACKWARDS = -1, NO_DIRECTION, FORWARDS } direction;
+};
+
 struct seat {
     pid_t pid; /* 0 while the seat is empty */
     int socket;
     bool ready, retiring;
     struct errand running, paused;
-    uint64_t pass;       /* the one that the worker holds, or 0 */
-    int next_frame;      /* the one after the last that it drew */
-    double last_word;    /* when it last got a command or sent a report */
-    double kill_at;      /* unless it reports first; 0 for never */
-    double stills_since; /* when its unbroken run of stills began; 0 outside one */
+    uint64_t pass;        /* the one that the worker holds, or 0 */
+    struct course course; /* in that pass */
+    int drawn_ahead;      /* frames of that course, before the plan was there */
+    double last_word;     /* when it last got a command or sent a report */
+    double kill_at;       /* unless it reports first; 0 for never */
+    double stills_since;  /* when its unbroken run of stills began; 0 outside one */
 };
 
 struct pool {
@@ -70,7 +78,7 @@ void schedule_all(struct pool *pool);
 int schedule_queued(const struct pool *pool, enum priority lowest);
 
 /* seat.c: workers' lives. */
-void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task);
+void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task, int frame);
 void seat_listen(struct pool *pool, struct seat *seat);
 void seat_vacate(struct seat *seat);
 void seats_tend(struct pool *pool);

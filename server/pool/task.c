@@ -52,34 +52,43 @@ void task_begin_pass(struct pool *pool, struct task *task, enum step step)
     task->step = step;
     task->pass = ++pool->last_pass;
     task->pieces_done = 0;
+    memfile_close(&task->files.of[FILE_FIT]);
     memfile_close(&task->files.of[FILE_PLAN]);
     if (!renew_file(task, FILE_RESULT, 0, &failure) ||
-        (step == STEP_PLAN && !renew_file(task, FILE_PIECES, O_APPEND, &failure)))
+        (step == STEP_FIT && !renew_file(task, FILE_PIECES, O_APPEND, &failure)))
         task_finish(pool, task, &failure);
 }
 
-static void take_plan_report(struct task *task, const struct report *report, struct files *files)
+static void keep_file(struct task *task, struct files *files, int which)
 {
-    task->files.of[FILE_PLAN] = files->of[FILE_PLAN];
-    files->of[FILE_PLAN] = -1;
+    task->files.of[which] = files->of[which];
+    files->of[which] = -1;
+}
+
+static void take_fit_report(struct task *task, const struct report *report, struct files *files)
+{
+    keep_file(task, files, FILE_FIT);
     task->attempt = report->attempt;
-    task->piece_count = GREATER(report->piece_count, 0);
+    task->shape = report->shape;
     free(task->claimed);
-    task->claimed = arena_require(calloc((size_t)task->piece_count + 1, sizeof(bool)));
-    task->step = task->piece_count ? STEP_FRAME : STEP_JOIN;
+    task->claimed = arena_require(calloc((size_t)task->shape.piece_count + 1, sizeof(bool)));
+    task->step = STEP_PLAN;
 }
 
 static void take_success(struct pool *pool, struct errand errand, const struct report *report,
                          struct files *files)
 {
     struct task *task = errand.task;
-    if (errand.step == STEP_PLAN) {
-        take_plan_report(task, report, files);
+    if (errand.step == STEP_FIT) {
+        take_fit_report(task, report, files);
+    } else if (errand.step == STEP_PLAN) {
+        keep_file(task, files, FILE_PLAN);
+        task->step = task->shape.piece_count ? STEP_FRAME : STEP_JOIN;
     } else if (errand.step == STEP_FRAME) {
-        task->progress = fmax(task->progress, (double)task->pieces_done / task->piece_count);
-        if (++task->pieces_done == task->piece_count)
+        task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
+        if (++task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
-    } else {
+    } else if (errand.step != STEP_AHEAD) {
         task->rendered->facts = report->facts;
         task_finish(pool, task, NULL);
     }
@@ -101,12 +110,12 @@ void task_take_report(struct pool *pool, struct errand errand, const struct repo
         break;
     case OUTCOME_AGAIN:
         task->attempt = report->attempt;
-        task_begin_pass(pool, task, STEP_PLAN);
+        task_begin_pass(pool, task, STEP_FIT);
         break;
     case OUTCOME_NOT_STILL:
         task->priority = GREATER(task->priority, PRIORITY_ANIMATION);
         task->started = false; /* it is back in the queue, and counts towards its length */
-        task_begin_pass(pool, task, STEP_PLAN);
+        task_begin_pass(pool, task, STEP_FIT);
         break;
     default:
         task_finish(pool, task, &report->error);

@@ -109,7 +109,7 @@ static bool take_in_hand(struct worker *worker, const struct command *command, c
     worker->arena = arena_new();
     worker->render = open_order(worker, worker->arena, files->of[FILE_ORDER], error);
     return worker->render &&
-           (command->step == STEP_PLAN || render_adopt(worker->render, files->of[FILE_PLAN], error));
+           (command->step == STEP_FIT || render_adopt_fit(worker->render, files->of[FILE_FIT], error));
 }
 
 static enum outcome run_step(struct render *render, const struct command *command, const struct files *files,
@@ -118,11 +118,16 @@ static enum outcome run_step(struct render *render, const struct command *comman
     struct error *error = &report->error;
     bool ok, again = false;
     report->attempt = command->attempt;
-    if (command->step == STEP_PLAN) {
-        made->of[FILE_PLAN] = render_plan(render, &report->attempt, &report->piece_count, error);
+    if (command->step == STEP_FIT) {
+        made->of[FILE_FIT] = render_fit(render, &report->attempt, &report->shape, error);
+        ok = made->of[FILE_FIT] >= 0;
+    } else if (command->step == STEP_PLAN) {
+        made->of[FILE_PLAN] = render_plan(render, error);
         ok = made->of[FILE_PLAN] >= 0;
+    } else if (command->step == STEP_AHEAD) {
+        ok = render_draw_ahead(render, command->frame, error);
     } else if (command->step == STEP_FRAME) {
-        ok = render_frame(render, command->frame, files->of[FILE_PIECES], error);
+        ok = render_frame(render, command->frame, files->of[FILE_PLAN], files->of[FILE_PIECES], error);
     } else {
         ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt, &again,
                          error);
@@ -161,7 +166,8 @@ static enum step obey_next(struct worker *worker)
 
     struct render_host *host = &worker->host;
     bool (*outer_pause)(struct render_host *, double) = host->pause;
-    host->pause = command.step == STEP_PLAN || command.step == STEP_JOIN ? pause_step : NULL;
+    bool draws_many = command.step == STEP_FIT || command.step == STEP_PLAN || command.step == STEP_JOIN;
+    host->pause = draws_many ? pause_step : NULL;
     struct report report = { 0 };
     errno = 0; /* after a crash, the sandbox reads it for the cause */
     report.outcome = carry_out(worker, &command, &files, &report, &made);

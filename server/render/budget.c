@@ -115,7 +115,7 @@ bool budget_admit(const struct production *production, struct error *error)
                                 ladder.frame_count, error));
 }
 
-struct take *budget_plan(struct production *production, struct attempt *attempt, struct error *error)
+struct take *budget_fit(struct production *production, struct attempt *attempt, struct error *error)
 {
     struct ladder ladder;
     if (!ladder_init(&ladder, production, error))
@@ -124,8 +124,7 @@ struct take *budget_plan(struct production *production, struct attempt *attempt,
     bool may_trade = production->request->max_bytes > 0 && ladder.last_step > 0 &&
                      (attempt->passes_done > 0 || !fits_uncompressed(&ladder));
     if ((!may_trade || aim_pass(&prober, attempt, error)) &&
-        prober_turn_to(&prober, ladder_trade(&ladder, attempt->step), error) &&
-        take_plan(prober.take, error)) {
+        prober_turn_to(&prober, ladder_trade(&ladder, attempt->step), error)) {
         ladder_report(&ladder, prober.take);
         return prober.take;
     }

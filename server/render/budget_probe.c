@@ -54,21 +54,11 @@ bool prober_turn_to(struct prober *prober, struct trade trade, struct error *err
 
 static bool measure_whole(struct take *take, double *bytes, struct error *error)
 {
-    struct bytes *pieces = ARENA_ARRAY(take->arena, struct bytes, take_piece_count(take));
-    for (int index = 0; index < take_piece_count(take); index++) {
-        struct buffer *piece = buffer_new(take->arena);
-        if (!take_frame(take, index, piece, error))
-            return false;
-        pieces[index] = buffer_bytes(piece);
-    }
     int file = memfile_new(error);
-    if (file < 0)
-        return false;
-    FILE *out = arena_require(fdopen(file, "w+"));
-    bool joined = take_join(take, pieces, out, error);
+    bool written = file >= 0 && take_whole(take, NULL, file, error);
     *bytes = (double)memfile_size(file);
-    fclose(out);
-    return joined;
+    memfile_close(&file);
+    return written;
 }
 
 /* The first frame is whole, so it stands for itself; each other sample stands for the frames around it. */

@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+/* Drawing ahead covers the time that a palette takes, as far as little memory allows. */
+enum { MOST_AHEAD = 6, AHEAD_BYTES = 6 << 20 };
+
 struct kept_frame {
     struct moment moment;
     bool filled;
-    unsigned last_use;
+    unsigned last_use; /* 0 until it is asked for */
     struct image image;
 };
 
@@ -16,7 +19,7 @@ struct painter {
     const struct timeline *timeline;
     struct stage stage;
     void *state; /* the effect's; NULL until it has baked */
-    struct kept_frame kept[FRAMES_KEPT];
+    struct kept_frame kept[FRAMES_KEPT + MOST_AHEAD];
     unsigned uses;
 };
 
@@ -100,20 +103,25 @@ static bool paint(struct painter *painter, struct moment moment, struct image *o
     return true;
 }
 
-/* The kept frame that shows `moment`, or else the one that was used longest ago, emptied. */
+/* The kept frame that shows `moment`, or else an emptied one: the oldest if enough are in use, or a new one.
+ */
 static struct kept_frame *frame_for(struct painter *painter, struct moment moment)
 {
-    struct kept_frame *oldest = painter->kept;
-    for (struct kept_frame *kept = painter->kept; kept < painter->kept + FRAMES_KEPT; kept++) {
+    struct kept_frame *oldest = NULL, *unused = NULL;
+    int used = 0;
+    for (struct kept_frame *kept = painter->kept; kept < painter->kept + COUNT_OF(painter->kept); kept++) {
         if (kept->filled && kept->moment.progress == moment.progress &&
             kept->moment.source_frame == moment.source_frame)
             return kept;
-        if (kept->last_use < oldest->last_use)
+        used += kept->last_use > 0;
+        if (kept->last_use && (!oldest || kept->last_use < oldest->last_use))
             oldest = kept;
+        if (!kept->last_use && !kept->filled)
+            unused = kept;
     }
-    oldest->moment = moment;
-    oldest->filled = false;
-    return oldest;
+    struct kept_frame *emptied = used >= FRAMES_KEPT ? oldest : unused;
+    *emptied = (struct kept_frame){ .moment = moment, .image = emptied->image };
+    return emptied;
 }
 
 static bool fill_frame(struct painter *painter, struct kept_frame *kept, int index, struct error *error)
@@ -127,20 +135,40 @@ static bool fill_frame(struct painter *painter, struct kept_frame *kept, int ind
            paint(painter, kept->moment, &kept->image, error);
 }
 
-static const struct image *get_frame(struct frames *frames, int index, struct error *error)
+static struct kept_frame *keep_frame(struct painter *painter, int index, struct error *error)
 {
-    struct painter *painter = (struct painter *)frames;
     struct moment moment = painter->timeline->moments[index];
     if (!painter->production->effect->draw)
         moment.progress = 0;
     struct kept_frame *kept = frame_for(painter, moment);
-    kept->last_use = ++painter->uses;
     if (!kept->filled) {
         enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_WAIT);
         kept->filled = fill_frame(painter, kept, index, error);
         stopwatch_switch(&painter->production->stopwatch, before);
     }
-    return kept->filled ? &kept->image : NULL;
+    return kept->filled ? kept : NULL;
+}
+
+static const struct image *get_frame(struct frames *frames, int index, struct error *error)
+{
+    struct painter *painter = (struct painter *)frames;
+    struct kept_frame *kept = keep_frame(painter, index, error);
+    if (!kept)
+        return NULL;
+    kept->last_use = ++painter->uses;
+    return &kept->image;
+}
+
+bool painter_draw_ahead(struct frames *painter, int index, struct error *error)
+{
+    return keep_frame((struct painter *)painter, index, error);
+}
+
+int painter_most_ahead(const struct frames *painter)
+{
+    const struct stage *stage = &((const struct painter *)painter)->stage;
+    size_t fitting = AHEAD_BYTES / image_size(&(struct image){ stage->width, stage->height, NULL });
+    return (int)CLAMP(fitting, FRAMES_KEPT, MOST_AHEAD);
 }
 
 struct frames *painter_new(struct arena *arena, struct production *production, struct artwork *artwork,

@@ -8,5 +8,9 @@
 struct frames *painter_new(struct arena *arena, struct production *production, struct artwork *artwork,
                            const struct timeline *timeline, struct adjustments *adjustments);
 
+/* Draws a frame that is kept, on top of FRAMES_KEPT, until it is asked for. At most painter_most_ahead. */
+bool painter_draw_ahead(struct frames *painter, int index, struct error *error);
+int painter_most_ahead(const struct frames *painter);
+
 /* The effect's mesh at the timeline's first moment, or NULL. */
 const struct model *painter_model(struct frames *painter, struct error *error);

@@ -3,7 +3,6 @@
 #include "base/blob.h"
 #include "base/memfile.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,11 +10,12 @@ struct render {
     struct arena *arena;
     struct production *production;
     struct take *take;
+    bool planned; /* the take has the encoder's plan */
     struct buffer *piece;
 };
 
-/* The first part of a plan file. The encoder's plan and the fitted pictures follow. */
-struct plan_header {
+/* The first part of a fit's file. The fitted pictures follow. */
+struct fit_header {
     struct trade trade;
     struct adjustments adjustments;
 };
@@ -25,6 +25,7 @@ static void drop_take(void *render)
     struct render *self = render;
     take_free(self->take);
     self->take = NULL;
+    self->planned = false;
 }
 
 struct render *render_open(struct arena *arena, struct render_host *host, const struct order *order,
@@ -44,36 +45,39 @@ bool render_is_still(const struct render *render)
     return render->production->still;
 }
 
-static bool plan_take(struct render *render, struct attempt *attempt, struct error *error)
+static bool fit_take(struct render *render, struct attempt *attempt, struct error *error)
 {
     drop_take(render);
-    render->take = budget_plan(render->production, attempt, error);
+    render->take = budget_fit(render->production, attempt, error);
     return render->take;
 }
 
-int render_plan(struct render *render, struct attempt *attempt, int *piece_count, struct error *error)
+int render_fit(struct render *render, struct attempt *attempt, struct pass_shape *shape, struct error *error)
 {
-    if (!plan_take(render, attempt, error))
+    if (!fit_take(render, attempt, error))
         return -1;
     const struct take *take = render->take;
-    struct plan_header header = { take->trade, take->adjustments };
-    struct bytes parts[2 + BINDING_MOST_PICTURES] = { { (const uint8_t *)&header, sizeof header },
-                                                      take->encoding.plan };
+    *shape = (struct pass_shape){
+        .piece_count = take_piece_count(take),
+        .most_ahead = painter_most_ahead(take->encoding.frames),
+        .looks_back = render->production->encoder->looks_back,
+        .reversible = !render->production->source_plays,
+    };
+    struct fit_header header = { take->trade, take->adjustments };
+    struct bytes parts[1 + BINDING_MOST_PICTURES] = { { (const uint8_t *)&header, sizeof header } };
     for (int i = 0; i < BINDING_MOST_PICTURES; i++)
-        parts[2 + i] =
+        parts[1 + i] =
             (struct bytes){ take->artwork.pictures[i].pixels, image_size(&take->artwork.pictures[i]) };
-    *piece_count = take_piece_count(take);
     return memfile_of_parts(parts, COUNT_OF(parts), error);
 }
 
-bool render_adopt(struct render *render, int plan_file, struct error *error)
+bool render_adopt_fit(struct render *render, int fit_file, struct error *error)
 {
     struct bytes rest, fitted[BINDING_MOST_PICTURES];
     drop_take(render);
-    if (!blob_map_into(render->arena, plan_file, &rest, error))
+    if (!blob_map_into(render->arena, fit_file, &rest, error))
         return false;
-    const struct plan_header *header = (const struct plan_header *)memfile_next_part(&rest).data;
-    struct bytes plan = memfile_next_part(&rest);
+    const struct fit_header *header = (const struct fit_header *)memfile_next_part(&rest).data;
     for (int i = 0; i < BINDING_MOST_PICTURES; i++)
         fitted[i] = memfile_next_part(&rest);
     render->take = take_open(render->production, header->trade, fitted, error);
@@ -82,14 +86,34 @@ bool render_adopt(struct render *render, int plan_file, struct error *error)
     /* Cleanups run newest first, and the take must go before the mapping that it borrows. */
     arena_defer(render->arena, drop_take, render);
     render->take->adjustments = header->adjustments;
-    render->take->encoding.plan = plan;
     return true;
 }
 
-bool render_frame(struct render *render, int index, int pieces_file, struct error *error)
+int render_plan(struct render *render, struct error *error)
+{
+    render->planned = take_plan(render->take, error);
+    return render->planned ? memfile_of_parts(&render->take->encoding.plan, 1, error) : -1;
+}
+
+static bool adopt_plan(struct render *render, int plan_file, struct error *error)
+{
+    struct bytes parts;
+    render->planned = blob_map_into(render->take->arena, plan_file, &parts, error);
+    if (render->planned)
+        render->take->encoding.plan = memfile_next_part(&parts);
+    return render->planned;
+}
+
+bool render_draw_ahead(struct render *render, int index, struct error *error)
+{
+    return painter_draw_ahead(render->take->encoding.frames, index, error);
+}
+
+bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error)
 {
     render->piece->size = 0;
-    if (!take_frame(render->take, index, render->piece, error))
+    if (!(render->planned || adopt_plan(render, plan_file, error)) ||
+        !take_frame(render->take, index, render->piece, error))
         return false;
     struct bytes parts[] = { { (const uint8_t *)&index, sizeof index }, buffer_bytes(render->piece) };
     return memfile_write_parts(pieces_file, parts, COUNT_OF(parts), error) &&
@@ -111,17 +135,11 @@ static const struct bytes *sort_pieces(struct arena *arena, int pieces_file, int
     return pieces;
 }
 
-static bool write_result(struct take *take, const struct bytes *pieces, int result_file, struct error *error)
+static bool review(struct render *render, size_t size, struct attempt *attempt, bool *again,
+                   struct error *error)
 {
-    int own = fcntl(result_file, F_DUPFD_CLOEXEC, 0);
-    FILE *out = own < 0 ? NULL : fdopen(own, "w+");
-    if (!out) {
-        memfile_close(&own);
-        return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
-    }
-    bool ok = take_join(take, pieces, out, error);
-    fclose(out);
-    return ok;
+    return budget_review(render->take, size, attempt, again, error) &&
+           (*again || render_limits_allow_result(&render->production->limits, size, error));
 }
 
 bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,
@@ -129,23 +147,9 @@ bool render_join(struct render *render, int pieces_file, int result_file, struct
 {
     struct arena *scratch = arena_new();
     const struct bytes *pieces = sort_pieces(scratch, pieces_file, take_piece_count(render->take), error);
-    bool joined = pieces && write_result(render->take, pieces, result_file, error);
+    bool joined = pieces && take_join(render->take, pieces, result_file, error);
     arena_free(scratch);
-    size_t size = memfile_size(result_file);
-    return joined && budget_review(render->take, size, attempt, again, error) &&
-           (*again || render_limits_allow_result(&render->production->limits, size, error));
-}
-
-static bool run_pass(struct render *render, int result_file, struct attempt *attempt, bool *again,
-                     struct error *error)
-{
-    int pieces_file = memfile_new(error);
-    bool ok = pieces_file >= 0 && plan_take(render, attempt, error);
-    for (int i = 0; ok && i < take_piece_count(render->take); i++)
-        ok = render_frame(render, i, pieces_file, error);
-    ok = ok && render_join(render, pieces_file, result_file, attempt, again, error);
-    memfile_close(&pieces_file);
-    return ok;
+    return joined && review(render, memfile_size(result_file), attempt, again, error);
 }
 
 bool render_alone(struct render *render, int result_file, struct error *error)
@@ -154,7 +158,9 @@ bool render_alone(struct render *render, int result_file, struct error *error)
     for (bool again = true; again;) {
         if (ftruncate(result_file, 0) != 0 || lseek(result_file, 0, SEEK_SET) != 0)
             return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
-        if (!run_pass(render, result_file, &attempt, &again, error))
+        if (!fit_take(render, &attempt, error) || !take_plan(render->take, error) ||
+            !take_whole(render->take, &render->production->limits, result_file, error) ||
+            !review(render, memfile_size(result_file), &attempt, &again, error))
             return false;
     }
     return true;

@@ -1,9 +1,10 @@
 /*
- * An order in, a file out. A pass has three steps, which processes share through memory files:
+ * An order in, a file out. A pass has four steps, which processes share through memory files:
  *
- *   plan    one process decodes, fits and plans the encoding; the others adopt its plan
- *   frame   any process, once for each piece
- *   join    a process that has drawn a frame, and so knows what the effect had to adjust
+ *   fit     one process decodes and fits the pictures; the others adopt them
+ *   plan    one process plans the encoding; meanwhile the others may draw ahead
+ *   frame   any process, once for each piece, in any order
+ *   join    the process that made the last piece, and so knows what the effect had to adjust
  *
  * Only a byte budget can call for a second pass.
  */
@@ -21,19 +22,31 @@ struct render_facts {
     struct adjustments adjustments;
 };
 
+/* What it takes to share out the frames of a pass. Plain data. */
+struct pass_shape {
+    int piece_count;
+    int most_ahead;  /* frames that one process may draw ahead */
+    bool looks_back; /* a piece needs the frame before its own too */
+    bool reversible; /* frames cost no more from last to first */
+};
+
 /* The order's bytes must last as long as the arena, and the render ends with it. */
 struct render *render_open(struct arena *arena, struct render_host *host, const struct order *order,
                            struct error *error);
 
 bool render_is_still(const struct render *render);
 
-/* Returns a memory file for render_adopt, which the caller closes, or -1. */
-int render_plan(struct render *render, struct attempt *attempt, int *piece_count, struct error *error);
+/* These two return a memory file for the later steps, which the caller closes, or -1. */
+int render_fit(struct render *render, struct attempt *attempt, struct pass_shape *shape, struct error *error);
+int render_plan(struct render *render, struct error *error);
 
-bool render_adopt(struct render *render, int plan_file, struct error *error);
+bool render_adopt_fit(struct render *render, int fit_file, struct error *error);
 
-/* Adds one piece to the pass's file of pieces, which must be O_APPEND if processes share it. */
-bool render_frame(struct render *render, int index, int pieces_file, struct error *error);
+/* Draws a frame that render_frame will soon need. */
+bool render_draw_ahead(struct render *render, int index, struct error *error);
+
+/* Adds one piece to the pass's file of pieces, which must be O_APPEND. */
+bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error);
 
 /* Writes the result into an empty file. If it sets `again`, that result is no good: plan another pass. */
 bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,

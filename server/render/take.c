@@ -1,6 +1,9 @@
 #include "render/take.h"
 
+#include "base/memfile.h"
 #include "encode/glb.h"
+
+#include <fcntl.h>
 
 struct trade take_as_requested(const struct request *request)
 {
@@ -118,13 +121,37 @@ static bool write_model(struct take *take, FILE *out, struct error *error)
     return model && glb_write(model, out, error);
 }
 
-bool take_join(struct take *take, const struct bytes *pieces, FILE *out, struct error *error)
+bool take_join(struct take *take, const struct bytes *pieces, int result_file, struct error *error)
 {
+    int own = fcntl(result_file, F_DUPFD_CLOEXEC, 0);
+    FILE *out = own < 0 ? NULL : fdopen(own, "w+");
+    if (!out) {
+        memfile_close(&own);
+        return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
+    }
     const struct encoder *encoder = take->production->encoder;
     enum phase before = stopwatch_switch(&take->production->stopwatch, PHASE_ENCODE);
     bool ok =
         encoder->join ? encoder->join(&take->encoding, pieces, out, error) : write_model(take, out, error);
     stopwatch_switch(&take->production->stopwatch, before);
-    return ok && ((fflush(out) == 0 && !ferror(out)) ||
-                  error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m."));
+    ok = ok && ((fflush(out) == 0 && !ferror(out)) ||
+                error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m."));
+    fclose(out);
+    return ok;
+}
+
+bool take_whole(struct take *take, const struct render_limits *limits, int result_file, struct error *error)
+{
+    struct bytes *pieces = ARENA_ARRAY(take->arena, struct bytes, take_piece_count(take));
+    size_t size = 0;
+    for (int index = 0; index < take_piece_count(take); index++) {
+        struct buffer *piece = buffer_new(take->arena);
+        if (!take_frame(take, index, piece, error))
+            return false;
+        pieces[index] = buffer_bytes(piece);
+        size += piece->size;
+        if (limits && !render_limits_allow_result(limits, size, error))
+            return false;
+    }
+    return take_join(take, pieces, result_file, error);
 }

@@ -33,7 +33,10 @@ void take_free(struct take *take);
 /* The encoder's three steps; see encode/encoder.h. */
 bool take_plan(struct take *take, struct error *error);
 bool take_frame(struct take *take, int index, struct buffer *piece, struct error *error);
-bool take_join(struct take *take, const struct bytes *pieces, FILE *out, struct error *error);
+bool take_join(struct take *take, const struct bytes *pieces, int result_file, struct error *error);
+
+/* Every frame of a planned take, and the join. Stops once the pieces are over `limits`, which may be NULL. */
+bool take_whole(struct take *take, const struct render_limits *limits, int result_file, struct error *error);
 
 /* How many times take_frame must run: none if the format's `join` takes the frames itself. */
 int take_piece_count(const struct take *take);

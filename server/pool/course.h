@@ -1,0 +1,15 @@
+/*
+ * Which frames each worker draws. A worker that starts in a new place must also draw the frame next to it, so
+ * workers go in pairs, from the two ends of a stretch until they meet: that shares it evenly, however the
+ * cost of a frame varies, for one extra draw. Private to pool/.
+ */
+#pragma once
+
+#include "pool/state.h"
+
+/* The seat's own course if its next frame is free, or else a new one. No direction if none is worth taking.
+ */
+struct course course_choose(const struct pool *pool, const struct seat *seat, const struct task *task);
+
+/* The frame to draw while the plan is awaited, after `drawn` others; -1 when that is enough. */
+int course_frame_ahead(const struct pool *pool, struct course course, const struct task *task, int drawn);
