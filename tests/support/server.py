@@ -19,9 +19,9 @@ PATIENCE = 120  # seconds; only ever reached by a failing test
 
 
 def environment(**settings):
-    """This process's environment, with only the given FXD_ settings."""
+    """This process's environment with the given FXD_ settings. Of its own, only FXD_DEVICE stays."""
     kept = {name: value for name, value in os.environ.items()
-            if not name.startswith("FXD_") and name != "PORT"}
+            if name == "FXD_DEVICE" or not (name.startswith("FXD_") or name == "PORT")}
     return kept | {f"FXD_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
 
 
