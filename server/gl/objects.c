@@ -76,15 +76,50 @@ struct gl_texture gl_texture_new(struct arena *arena, GLenum format, int width, 
     return texture;
 }
 
+static int level_count(const struct image *image)
+{
+    return 1 + ilogb(GREATER(image->width, image->height));
+}
+
 struct gl_texture gl_tile_new(struct arena *arena, const struct image *image, GLenum minify_filter)
 {
     GLuint id = new_bound_texture(arena, minify_filter, GL_LINEAR, GL_REPEAT);
     struct gl_texture texture = { id, GL_RGBA8, image->width, image->height };
-    int levels = 1 + ilogb(GREATER(image->width, image->height));
-    glTexStorage2D(GL_TEXTURE_2D, levels, GL_RGBA8, image->width, image->height);
-    gl_texture_write(&texture, image->pixels);
-    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, level_count(image), GL_RGBA8, image->width, image->height);
+    gl_tile_write(&texture, image);
     return texture;
+}
+
+/* Each pixel is the rounded mean of 2 x 2, or of 2 once a side is 1. */
+static struct image halved(struct arena *arena, const struct image *image)
+{
+    struct image half = { GREATER(image->width / 2, 1), GREATER(image->height / 2, 1), NULL };
+    half.pixels = arena_alloc(arena, image_size(&half));
+    int right = image->width > 1 ? 4 : 0;
+    for (int y = 0; y < half.height; y++) {
+        const uint8_t *top = image_at(image, 0, 2 * y);
+        const uint8_t *bottom = image_at(image, 0, LESSER(2 * y + 1, image->height - 1));
+        uint8_t *mean = image_at(&half, 0, y);
+        for (int x = 0; x < half.width; x++, top += 8, bottom += 8, mean += 4)
+            for (int c = 0; c < 4; c++)
+                mean[c] = (uint8_t)((top[c] + top[right + c] + bottom[c] + bottom[right + c] + 2) / 4);
+    }
+    return half;
+}
+
+/* glGenerateMipmap would have llvmpipe compile a shader, which it never keeps in its disk cache. */
+void gl_tile_write(const struct gl_texture *tile, const struct image *image)
+{
+    struct arena *scratch = arena_new();
+    struct image level = *image;
+    glBindTexture(GL_TEXTURE_2D, tile->id);
+    for (int i = 0; i < level_count(image); i++) {
+        if (i > 0)
+            level = halved(scratch, &level);
+        glTexSubImage2D(GL_TEXTURE_2D, i, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        level.pixels);
+    }
+    arena_free(scratch);
 }
 
 void gl_texture_write(const struct gl_texture *texture, const void *pixels)
@@ -150,11 +185,6 @@ GLuint gl_vertex_array_new(struct arena *arena)
     GLuint id = own(arena, glGenVertexArrays, glDeleteVertexArrays);
     glBindVertexArray(id);
     return id;
-}
-
-void gl_draw_cover(void)
-{
-    glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 GLint gl_uniform(const char *name)

@@ -32,6 +32,9 @@ struct gl_texture gl_texture_new(struct arena *arena, GLenum format, int width, 
 /* A repeating GL_RGBA8 texture with mipmaps, stored at exactly its size: keep the sides powers of two. */
 struct gl_texture gl_tile_new(struct arena *arena, const struct image *image, GLenum minify_filter);
 
+/* Replaces every level of a tile, from an image of its size. */
+void gl_tile_write(const struct gl_texture *tile, const struct image *image);
+
 /* Replaces the whole texture. With a pixel-unpack buffer bound, `pixels` is an offset into it. */
 void gl_texture_write(const struct gl_texture *texture, const void *pixels);
 
@@ -51,9 +54,6 @@ GLuint gl_buffer_new(struct arena *arena, GLenum binding, size_t size, const voi
 
 /* Leaves the new vertex array bound. */
 GLuint gl_vertex_array_new(struct arena *arena);
-
-/* Runs the current program, whose vertex shader is "lib/cover.vert", on every pixel of the bound target. */
-void gl_draw_cover(void);
 
 /* Uniforms of the current program. One that the compiler dropped is ignored. */
 GLint gl_uniform(const char *name);
