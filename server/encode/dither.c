@@ -9,6 +9,7 @@
  */
 #include "encode/dither.h"
 
+#include "encode/hash.h"
 #include "encode/palette_space.h"
 #include "encode/screen.h"
 
@@ -127,7 +128,7 @@ static inline uint32_t slot_of(uint32_t color, int rounded_bits)
     uint32_t fine = color >> rounded_bits;
     uint32_t near = (fine & 3) | (fine >> 6 & 12) | (fine >> 12 & 16);
     uint32_t rest = color & ~(0x010303U << rounded_bits);
-    return (rest * GOLDEN_RATIO >> (32 - SLOT_BITS)) ^ near;
+    return hash_bits(rest, SLOT_BITS) ^ near;
 }
 
 static inline const struct recipe *recipe_for(struct dither *dither, uint32_t color, uint32_t slot)

@@ -1,5 +1,7 @@
 #include "encode/palette_census.h"
 
+#include "encode/hash.h"
+
 enum { MOST_EXTRA_EFFORT = 16 }; /* times as many pixels, on a picture that is mostly flat */
 
 /* What is opaque is the picture itself, and gets looked at; what is translucent is mostly passing dust. */
@@ -7,7 +9,7 @@ static const float TRANSLUCENT_WEIGHT = 0.4F;
 
 static struct tally *find_tally(struct census *census, uint32_t color)
 {
-    uint32_t slot = color * GOLDEN_RATIO >> (32 - CENSUS_SLOT_BITS);
+    uint32_t slot = hash_bits(color, CENSUS_SLOT_BITS);
     for (; census->slots[slot]; slot = (slot + 1) % COUNT_OF(census->slots)) {
         struct tally *tally = &census->tallies[census->slots[slot] - 1];
         if (tally->color == color)

@@ -13,9 +13,6 @@ struct spot {
     float at[SPOT_AXES];
 };
 
-/* Of 2^32. Multiplying by it scatters a number's bits; adding it steps evenly through the range. */
-static const uint32_t GOLDEN_RATIO = 0x9E3779B1;
-
 static inline uint32_t with_alpha(uint32_t color, uint32_t alpha)
 {
     return (color & 0xFFFFFF) | alpha << 24;

@@ -168,7 +168,7 @@ static uint8_t *write_stream(const uint8_t *values, bool are_bits, const struct 
         for (size_t end = copy->start; i < end; i++)
             prefix_code_put(&writer, &value_code, values[i]);
         if (copy->length == 0)
-            return writer.next + (writer.count > 0);
+            return bit_writer_end(&writer);
         unsigned extra = extra_bits(copy->length);
         prefix_code_put(&writer, &value_code, length_symbol(copy->length));
         bit_writer_put(&writer, (copy->length - 1U) & ((1U << extra) - 1), extra);

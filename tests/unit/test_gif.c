@@ -241,6 +241,27 @@ static void lzw_survives_every_depth_and_length(void **arena)
     }
 }
 
+/* Long enough to be coded in several stretches, by a coder that has been through more tables than it counts.
+ */
+static void lzw_gives_the_same_bytes_whatever_it_coded_before(void **arena)
+{
+    struct lzw *used = lzw_new(*arena);
+    uint8_t *indices = arena_alloc(*arena, UINT16_MAX);
+    for (uint32_t round = 0; round < 2200; round++) {
+        int count = round % 100 ? 200 : UINT16_MAX - (int)round;
+        for (int i = 0; i < count; i++)
+            indices[i] = scramble(i / (round / 8 + 1) + 1) % 4 ? scramble(i + round) >> 29 : 0;
+        struct buffer *later = buffer_new(*arena), *first = buffer_new(*arena);
+        lzw_compress(used, indices, count, 3, later);
+        if (round % 50)
+            continue;
+        lzw_compress(lzw_new(*arena), indices, count, 3, first);
+        assert_int_equal(later->size, first->size);
+        assert_memory_equal(later->data, first->data, first->size);
+        assert_round_trip(*arena, used, indices, count, 3);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +272,7 @@ int main(void)
         cmocka_unit_test(only_the_change_is_painted),
         cmocka_unit_test(bytes_do_not_depend_on_who_encodes_which_frame),
         cmocka_unit_test(lzw_survives_every_depth_and_length),
+        cmocka_unit_test(lzw_gives_the_same_bytes_whatever_it_coded_before),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
