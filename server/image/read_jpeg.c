@@ -1,12 +1,8 @@
 #include "image/decoder.h"
+#include "image/jpeg_shrink.h"
 
-#include <math.h>
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#include <jerror.h>
-#include <jpeglib.h>
 
 enum {
     EXIF_MARKER = JPEG_APP0 + 1,
@@ -24,6 +20,7 @@ struct reader {
     jmp_buf escape;
     const struct source *source;
     struct error *error;
+    JDIMENSION rows_sent;
 };
 
 static bool matches(struct bytes file)
@@ -79,7 +76,7 @@ static void judge_message(j_common_ptr jpeg, int level)
         fail(jpeg);
 }
 
-static void limit_scans(j_common_ptr jpeg)
+static void watch_scans(j_common_ptr jpeg)
 {
     struct reader *reader = (struct reader *)jpeg;
     if (reader->jpeg.input_scan_number > MOST_SCANS) {
@@ -87,6 +84,7 @@ static void limit_scans(j_common_ptr jpeg)
                      MOST_SCANS);
         longjmp(reader->escape, 1);
     }
+    shrink_pass_over_scan(&reader->jpeg);
 }
 
 static void start_reader(struct reader *reader)
@@ -95,7 +93,7 @@ static void start_reader(struct reader *reader)
     reader->errors.error_exit = fail;
     reader->errors.emit_message = judge_message;
     jpeg_create_decompress(&reader->jpeg);
-    reader->progress.progress_monitor = limit_scans;
+    reader->progress.progress_monitor = watch_scans;
     reader->jpeg.progress = &reader->progress;
     jpeg_mem_src(&reader->jpeg, reader->source->file.data, reader->source->file.size);
 }
@@ -146,55 +144,46 @@ static bool open_jpeg(struct arena *arena, struct source *source, struct error *
     return opened;
 }
 
-/*
- * libjpeg shrinks by averaging boxes of pixels, which lets fine patterns through as moire. Weighting the
- * frequencies through the luma's quantisation table costs nothing and takes most of that away. The weights
- * are a least-squares fit of "shrink, then Lanczos by 2.3" to Lanczos alone.
- */
-static void suppress_moire(j_decompress_ptr jpeg)
+/* Passes over the rows that an earlier attempt sent. False if skimming stops. */
+static bool send_rows(struct reader *reader, const struct decoding *decoding)
 {
-    static const float half[DCTSIZE] = { 1, 1.01f, 1.14f, 1.6f },
-                       quarter[DCTSIZE] = { 1, 1.19f, 0, 0, 0, 0.09f };
-    jpeg_calc_output_dimensions(jpeg);
-    const jpeg_component_info *luma = jpeg->comp_info;
-    int size = luma->DCT_scaled_size, slot = luma->quant_tbl_no;
-    const float *weights = size == DCTSIZE / 2 ? half : size == DCTSIZE / 4 ? quarter : NULL;
-    JQUANT_TBL *table = slot < NUM_QUANT_TBLS ? jpeg->quant_tbl_ptrs[slot] : NULL;
-    for (int c = 1; c < jpeg->num_components; c++)
-        if (luma[c].quant_tbl_no == slot && luma[c].DCT_scaled_size != size)
-            return;
-    for (int i = 0; i < DCTSIZE2 && weights && table; i++)
-        table->quantval[i] =
-            (UINT16)lroundf(table->quantval[i] * weights[i / DCTSIZE] * weights[i % DCTSIZE]);
-}
-
-static void send_rows(j_decompress_ptr jpeg, const struct decoding *decoding)
-{
+    j_decompress_ptr jpeg = &reader->jpeg;
     size_t size = row_size(ROWS_RGBA8, (int)jpeg->output_width);
     JSAMPARRAY rows = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, size, ROWS_AT_ONCE);
     while (jpeg->output_scanline < jpeg->output_height) {
-        JDIMENSION count = jpeg_read_scanlines(jpeg, rows, ROWS_AT_ONCE);
-        for (JDIMENSION y = 0; y < count; y++)
-            decoding->sink.take(decoding->sink.receiver, rows[y]);
+        JDIMENSION first = jpeg->output_scanline;
+        if (!jpeg_read_scanlines(jpeg, rows, ROWS_AT_ONCE))
+            return false;
+        for (; reader->rows_sent < jpeg->output_scanline; reader->rows_sent++)
+            decoding->sink.take(decoding->sink.receiver, rows[reader->rows_sent - first]);
     }
+    return true;
 }
 
-static bool read_pixels(struct reader *reader, const struct decoding *decoding)
+static bool read_once(struct reader *reader, const struct decoding *decoding, bool skims)
 {
     j_decompress_ptr jpeg = &reader->jpeg;
-    if (setjmp(reader->escape))
-        return false;
     start_reader(reader);
     jpeg_read_header(jpeg, TRUE);
     /* Inks are stored inverted, as Photoshop began doing and every reader now expects. */
     jpeg->out_color_space = reader->source->layout == ROWS_CMYK8 ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg->scale_num = 1;
     jpeg->scale_denom = decoding->shrink;
-    suppress_moire(jpeg);
     jpeg_start_decompress(jpeg);
-    send_rows(jpeg, decoding);
-    jpeg_finish_decompress(jpeg);
-    return true;
+    shrink_weigh_frequencies(jpeg);
+    if (skims)
+        shrink_skim_scan(decoding->arena, jpeg);
+    return send_rows(reader, decoding) && jpeg_finish_decompress(jpeg);
+}
+
+static bool read_pixels(struct reader *reader, const struct decoding *decoding)
+{
+    if (setjmp(reader->escape))
+        return false;
+    if (decoding->shrink > 1 && read_once(reader, decoding, true))
+        return true;
+    jpeg_destroy_decompress(&reader->jpeg);
+    return read_once(reader, decoding, false);
 }
 
 static bool decode_jpeg(const struct source *source, const struct decoding *decoding, struct error *error)

@@ -65,6 +65,21 @@ def pictures():
     yield png("RGB", icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
 
 
+def jpegs():
+    picture = Image.effect_mandelbrot((40, 33), (-2, -1, 1, 1), 60)
+    restarts = b"\xff\xdd\0\4\0\1\xff\xda"
+    kinds = {"subsampling": 0, "quality": 100}, {"optimize": True}, {"progressive": True}
+    for mode, options in itertools.product(("L", "RGB", "CMYK"), kinds):
+        file = io.BytesIO()
+        picture.convert(mode).save(file, "JPEG", **options)
+        yield file.getvalue()
+    # One block, then the same again after a restart marker, in a picture twice as wide.
+    file = io.BytesIO()
+    picture.resize((8, 8)).save(file, "JPEG", optimize=True)
+    head, scan = file.getvalue().replace(b"\x08\0\x08\0\x08\1", b"\x08\0\x08\0\x10\1").split(b"\xff\xda")
+    yield head + restarts + scan[:-2] + b"\xff\xd0" + scan[8:]
+
+
 def names():
     """Every name of a field or a choice."""
     schemas = json.loads((API / "openapi.json").read_text())["components"]["schemas"]
@@ -88,6 +103,7 @@ def main(folder):
     write(folder / "multipart", forms(), ["\r\n", "\r\n--xyz", "--", "; name=", "; filename=", "boundary="])
     write(folder / "path", PATHS, ["1e6", "-1e6", "1e-9", "1e-320", " 0 1 1 ", "e+"])
     write(folder / "apng", pictures(), "IHDR PLTE tRNS IDAT IEND acTL fcTL fdAT cICP iCCP sRGB eXIf".split())
+    write(folder / "jpeg", jpegs(), ["Exif", "Adobe", "ICC_PROFILE"])
 
 
 if __name__ == "__main__":

@@ -78,11 +78,12 @@ def test_ycck(read):
     assert difference(read.pixels(file), scene()).mean() < 1
 
 
-def test_jpeg_as_cameras_write_it(read):
+@pytest.mark.parametrize("width", [96, 12])
+def test_jpeg_as_cameras_write_it(read, width):
     clean = saved(scene(), "JPEG")
     for file in (clean + b"\0\0\0\x18ftypmp42" + bytes(range(256)), clean + saved(scene(8, 8), "JPEG"),
                  clean[:-2] + bytes(300) + clean[-2:], clean.replace(b"\xff\xdb", b"\0\0\xff\xdb", 1)):
-        assert np.array_equal(read.pixels(file), read.pixels(clean))
+        assert np.array_equal(read.pixels(file, width=width), read.pixels(clean, width=width))
 
 
 @pytest.mark.parametrize("alpha", [False, True])
@@ -136,11 +137,11 @@ def test_broken_exif_is_ignored(read):
 
 
 @pytest.mark.parametrize("width", [40, 70, 130, 300])
-@pytest.mark.parametrize("orientation", [1, 7])
-def test_shrunk_jpeg_stays_in_place(read, width, orientation):
+@pytest.mark.parametrize("orientation, progressive", [(1, False), (7, False), (1, True)])
+def test_shrunk_jpeg_stays_in_place(read, width, orientation, progressive):
     pixels = scene(1001, 1003)
     pixels[400:600, 300:500] = 30
-    file = saved(pixels, "JPEG", quality=90, exif=files.exif(orientation))
+    file = saved(pixels, "JPEG", quality=90, exif=files.exif(orientation), progressive=progressive)
     expected = decoded(file).resize((width, width), Image.LANCZOS)
     error = difference(read.pixels(file, width=width, height=width, fit="fill"), expected)
     assert error[3:-3, 3:-3].max() <= 8 and error.mean() < 0.5

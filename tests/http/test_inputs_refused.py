@@ -44,7 +44,10 @@ def test_cut_off(read, kind):
 def test_a_hole_in_the_middle(read, kind):
     file = MAKERS[kind]()
     middle = len(file) // 2
-    assert "damaged" in read.refusal(file[:middle] + file[middle + 500:], "damaged_picture")
+    holed = file[:middle] + file[middle + 500:]
+    assert "damaged" in read.refusal(holed, "damaged_picture")
+    if kind != "JPEG progressive":  # whose last scans a thumbnail does not read
+        assert "damaged" in read.refusal(holed, "damaged_picture", width=16)
 
 
 def test_png_that_is_wrong_inside(read):
