@@ -15,7 +15,7 @@ BUILD_PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libegl-dev libgle
 	liblcms2-dev libzimg-dev libcglm-dev libzip-dev libcurl4-openssl-dev nettle-dev libsqlite3-dev \
 	libhiredis-dev libseccomp-dev ca-certificates $(if $(filter 1,$(HEIF)),libheif-dev)
 RUN_PACKAGES := ffmpeg
-TEST_PACKAGES := libcmocka-dev python3-pytest python3-pil python3-numpy python3-requests curl redis-server
+TEST_PACKAGES := libcmocka-dev python3-pytest python3-pil python3-numpy python3-requests curl redis-tools
 
 CFLAGS ?= -O3 -g
 # Floating-point contraction stays off (ISO C mode), so every vector path rounds alike.

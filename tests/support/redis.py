@@ -9,7 +9,8 @@ import urllib.parse
 
 from support.server import PATIENCE, wait_until
 
-PROGRAM = os.environ.get("REDIS_SERVER", "redis-server")
+# Debian's redis-server package is a system service and a link to this program, which goes by its first word.
+PROGRAM = os.environ.get("REDIS_SERVER", "redis-check-rdb")
 PASSWORD = "hunter2 @/:%s"
 DATABASE = 3
 
@@ -34,7 +35,8 @@ class Redis:
         options = {"bind": "127.0.0.1", "port": self.port, "requirepass": PASSWORD, "dir": self.folder,
                    "appendonly": "yes", "appendfsync": "always", "save": ""}
         words = [word for name, value in options.items() for word in (f"--{name}", str(value))]
-        self.process = subprocess.Popen([PROGRAM, *words], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(["redis-server", *words], executable=PROGRAM,
+                                        stdout=subprocess.DEVNULL)
 
         def answers():
             assert self.process.poll() is None, "the Redis server ended"
