@@ -1,8 +1,6 @@
 #!/usr/bin/python3
-"""Draws the pictures in api/samples.
+"""Draws the pictures in api/samples. `make samples` installs what it needs, and runs it."""
 
-Needs the Debian packages python3-cairo, python3-pil, python3-numpy and fonts-league-spartan.
-"""
 import math
 import pathlib
 import random
