@@ -1,17 +1,24 @@
 #include "jobs/database.h"
 
 #include "base/asset.h"
-#include "jobs/store.h"
+#include "jobs/crew.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x66786431 /* as in schema.sql */, BUSY_MILLISECONDS = 5000 };
+
+/* Pages in the write-ahead log. */
+enum { LONG_LOG = 500, OVERLONG_LOG = 4000 };
+
+/* Seconds; it is woken whenever it has work. */
+static const double CHECKPOINTER_REST = 3600;
 
 struct database {
     char *path;
@@ -19,6 +26,8 @@ struct database {
     sqlite3 *handle; /* NULL until it opens */
     sqlite3_stmt *statement;
     struct error failure;
+    struct crew *checkpointer;
+    atomic_bool log_is_long;
 };
 
 static void fail(struct database *database, const char *cause)
@@ -33,7 +42,10 @@ static void fail(struct database *database, const char *cause)
 
 static void end_statement(struct database *database)
 {
-    sqlite3_finalize(database->statement);
+    if (database->statement) {
+        sqlite3_reset(database->statement);
+        sqlite3_clear_bindings(database->statement);
+    }
     database->statement = NULL;
 }
 
@@ -48,17 +60,46 @@ static void close_handle(void *database)
 {
     struct database *self = database;
     end_statement(self);
+    for (sqlite3_stmt *kept; self->handle && (kept = sqlite3_next_stmt(self->handle, NULL));)
+        sqlite3_finalize(kept);
     sqlite3_close(self->handle);
     self->handle = NULL;
 }
 
-struct database *database_new(struct arena *arena, const char *path)
+/* Copies the log into the file, on a connection of its own so that no job waits for that. */
+static bool checkpoint(struct crew *crew, void *context, struct arena *scratch)
+{
+    (void)crew, (void)scratch;
+    struct database *database = context;
+    sqlite3 *handle = NULL;
+    if (atomic_exchange(&database->log_is_long, false) &&
+        sqlite3_open_v2(database->path, &handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK)
+        sqlite3_exec(handle, "PRAGMA wal_checkpoint", NULL, NULL, NULL);
+    sqlite3_close(handle);
+    return false;
+}
+
+/* The log starts again only when all of it has been copied, so writers that outrun the copying take it over.
+ */
+static int after_commit(void *context, sqlite3 *handle, const char *name, int log_pages)
+{
+    struct database *database = context;
+    database->log_is_long = log_pages >= LONG_LOG && log_pages < OVERLONG_LOG;
+    if (log_pages >= OVERLONG_LOG)
+        sqlite3_wal_checkpoint(handle, name);
+    else if (log_pages >= LONG_LOG)
+        crew_wake(database->checkpointer);
+    return SQLITE_OK;
+}
+
+struct database *database_new(struct arena *arena, const char *path, struct error *error)
 {
     struct database *database = ARENA_NEW(arena, struct database);
     database->path = arena_printf(arena, "%s", path);
     pthread_mutex_init(&database->lock, NULL);
     arena_defer(arena, close_handle, database);
-    return database;
+    database->checkpointer = crew_start(arena, 1, CHECKPOINTER_REST, checkpoint, database, error);
+    return database->checkpointer ? database : NULL;
 }
 
 /* Jobs hold users' pictures, so what is made here is private. SQLite gives its side files the same mode. */
@@ -105,7 +146,10 @@ static void open_handle(struct database *database)
     if (sqlite3_open_v2(database->path, &database->handle, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
         fail(database, sqlite3_errmsg(database->handle));
     sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
+    sqlite3_wal_hook(database->handle, after_commit, database);
     bool empty = inspect(database);
+    /* For a new file. Pictures are written a page at a time, and a job's record a whole page at a time. */
+    execute(database, "PRAGMA page_size = 8192");
     execute(database,
             "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000; PRAGMA foreign_keys = ON");
     /* Debian's default overwrites what is deleted, which needs as much room again in the log. */
@@ -146,12 +190,21 @@ static int bind_parameter(sqlite3_stmt *statement, int place, char type, va_list
                                SQLITE_STATIC);
 }
 
+/* The connection keeps each statement that it has prepared, since parsing takes longer than running. */
+static int prepare(sqlite3 *handle, const char *sql, sqlite3_stmt **statement)
+{
+    for (*statement = NULL; (*statement = sqlite3_next_stmt(handle, *statement));)
+        if (strcmp(sqlite3_sql(*statement), sql) == 0)
+            return SQLITE_OK;
+    return sqlite3_prepare_v3(handle, sql, -1, SQLITE_PREPARE_PERSISTENT, statement, NULL);
+}
+
 sqlite3_stmt *database_run(struct database *database, const char *sql, const char *types, ...)
 {
     end_statement(database);
     if (database->failure.code)
         return NULL;
-    int status = sqlite3_prepare_v2(database->handle, sql, -1, &database->statement, NULL);
+    int status = prepare(database->handle, sql, &database->statement);
     va_list values;
     va_start(values, types);
     for (int i = 0; status == SQLITE_OK && types[i]; i++)
@@ -162,6 +215,19 @@ sqlite3_stmt *database_run(struct database *database, const char *sql, const cha
     if (status != SQLITE_ROW && status != SQLITE_DONE)
         fail(database, sqlite3_errmsg(database->handle));
     return status == SQLITE_ROW ? database->statement : NULL;
+}
+
+struct bytes database_read_content(struct database *database, struct arena *arena, sqlite3_int64 row,
+                                   struct extent extent)
+{
+    sqlite3_blob *blob;
+    int status = sqlite3_blob_open(database->handle, "main", "contents", "content", row, 0, &blob);
+    size_t end = LESSER(extent.end, (size_t)sqlite3_blob_bytes(blob)), first = LESSER(extent.first, end);
+    uint8_t *data = arena_alloc(arena, end - first);
+    if (status != SQLITE_OK || sqlite3_blob_read(blob, data, (int)(end - first), (int)first) != SQLITE_OK)
+        fail(database, sqlite3_errmsg(database->handle));
+    sqlite3_blob_close(blob);
+    return (struct bytes){ data, end - first };
 }
 
 bool database_end(struct database *database, struct error *error)

@@ -38,6 +38,13 @@ const char *job_outcome_of_error(struct arena *arena, const struct error *error)
 struct render_facts job_facts(struct arena *arena, const struct job *job);
 void job_error(struct arena *arena, const struct job *job, struct error *error);
 
+/* Of stored bytes: those from `first` up to, but without, `end`. */
+struct extent {
+    size_t first, end;
+};
+
+#define EXTENT_WHOLE ((struct extent){ 0, INT32_MAX })
+
 /* The resolved request and the files that it names as part:0, part:1 and so on. URLs stay in the request. */
 struct job_input {
     struct bytes request;

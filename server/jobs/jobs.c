@@ -33,7 +33,7 @@ struct jobs *jobs_start(struct arena *arena, const struct jobs_config *config, s
     jobs->config.limits.max_result = LESSER(config->limits.max_result, (size_t)STORE_LARGEST_RESULT);
     const char *place = config->store ? config->store : default_path(arena);
     jobs->store =
-        strstr(place, "://") ? redis_store_new(arena, place, error) : sqlite_store_new(arena, place);
+        strstr(place, "://") ? redis_store_new(arena, place, error) : sqlite_store_new(arena, place, error);
     if (!jobs->store)
         return NULL;
     jobs->store->most_bytes = config->store_size;
@@ -154,7 +154,7 @@ bool jobs_read_result(struct jobs *jobs, struct arena *arena, const struct job *
                       struct error *error)
 {
     enum job_state state;
-    return jobs->store->does->read(jobs->store, arena, job->id, result, &state, error) &&
+    return jobs->store->does->read(jobs->store, arena, job->id, EXTENT_WHOLE, result, &state, error) &&
            (state == JOB_DONE || refuse_unknown(jobs, error));
 }
 

@@ -59,10 +59,11 @@ static bool get(struct store *store, struct arena *arena, const char *id, struct
     return fields;
 }
 
-static bool read_content(struct store *store, struct arena *arena, const char *id, struct bytes *content,
-                         enum job_state *state, struct error *error)
+static bool read_content(struct store *store, struct arena *arena, const char *id, struct extent extent,
+                         struct bytes *content, enum job_state *state, struct error *error)
 {
-    const redisReply *fields = CALL(store, arena, error, "read", "t", id);
+    const redisReply *fields =
+        CALL(store, arena, error, "read", "tdd", id, (double)extent.first, (double)extent.end);
     bool found = fields && fields->elements == 2 && *text_at(fields, 0);
     *state = found ? job_state_named(text_at(fields, 0)) : JOB_CANCELLED;
     *content = (struct bytes){ found ? (const uint8_t *)text_at(fields, 1) : NULL,

@@ -185,7 +185,7 @@ static bool start_job(struct run *run, struct error *error)
     struct bytes input;
     enum job_state state;
     if (!store->does->get(store, run->arena, id, &run->job, error) ||
-        !store->does->read(store, run->arena, id, &input, &state, error))
+        !store->does->read(store, run->arena, id, EXTENT_WHOLE, &input, &state, error))
         return false;
     bool unfinished = run->job.id && state < JOB_DONE;
     run->job.state = JOB_RUNNING;

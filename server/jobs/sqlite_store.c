@@ -78,19 +78,15 @@ static bool get(struct store *store, struct arena *arena, const char *id, struct
     return database_end(database, error);
 }
 
-static bool read_content(struct store *store, struct arena *arena, const char *id, struct bytes *content,
-                         enum job_state *state, struct error *error)
+static bool read_content(struct store *store, struct arena *arena, const char *id, struct extent extent,
+                         struct bytes *content, enum job_state *state, struct error *error)
 {
     struct database *database = begin(store, TRANSACTION_READ);
     sqlite3_stmt *row = database_run(
-        database, "SELECT state, content FROM jobs JOIN contents USING (id) WHERE id = ?", "t", id);
+        database, "SELECT state, contents.rowid FROM jobs JOIN contents USING (id) WHERE id = ?", "t", id);
     *state = row ? job_state_named(text_at(arena, row, 0)) : JOB_CANCELLED;
-    *content = (struct bytes){ 0 };
-    if (row) {
-        const char *blob = sqlite3_column_blob(row, 1);
-        content->size = (size_t)sqlite3_column_bytes(row, 1);
-        content->data = (const uint8_t *)arena_text(arena, blob, content->size);
-    }
+    *content = row ? database_read_content(database, arena, sqlite3_column_int64(row, 1), extent)
+                   : (struct bytes){ 0 };
     return database_end(database, error);
 }
 
@@ -164,11 +160,11 @@ static bool settle(struct store *store, const struct ticket *ticket, struct erro
     return database_end(database, error);
 }
 
-struct store *sqlite_store_new(struct arena *arena, const char *path)
+struct store *sqlite_store_new(struct arena *arena, const char *path, struct error *error)
 {
     static const struct store_operations operations = { add,        get,   read_content, update,   finish,
                                                         remove_job, sweep, take,         postpone, settle };
     struct sqlite_store *store = ARENA_NEW(arena, struct sqlite_store);
-    *store = (struct sqlite_store){ { .does = &operations }, database_new(arena, path) };
-    return &store->store;
+    *store = (struct sqlite_store){ { .does = &operations }, database_new(arena, path, error) };
+    return store->database ? &store->store : NULL;
 }

@@ -34,9 +34,9 @@ struct store_operations {
     /* Leaves `job->id` NULL if there is no such job. */
     bool (*get)(struct store *store, struct arena *arena, const char *id, struct job *job,
                 struct error *error);
-    /* The job's state with its input or, once it is finished, its result; empty if there is neither. */
-    bool (*read)(struct store *store, struct arena *arena, const char *id, struct bytes *content,
-                 enum job_state *state, struct error *error);
+    /* The job's state, and what lies within `extent` of its input or, once it is finished, its result. */
+    bool (*read)(struct store *store, struct arena *arena, const char *id, struct extent extent,
+                 struct bytes *content, enum job_state *state, struct error *error);
     /* Writes a job's state, progress and crashes. `*changed` is false if it is finished or gone. */
     bool (*update)(struct store *store, const struct job *job, bool *changed, struct error *error);
     /* Durably ends an unfinished job, and with it queues `notice` for a webhook unless that is empty. */
@@ -61,5 +61,5 @@ enum { STORE_LONGEST_DELAY = 3600 /* seconds */ };
 enum { STORE_LARGEST_RESULT = 500 << 20 };
 
 /* Neither touches its store yet, and each tries again on every operation. They end with the arena. */
-struct store *sqlite_store_new(struct arena *arena, const char *path);
+struct store *sqlite_store_new(struct arena *arena, const char *path, struct error *error);
 struct store *redis_store_new(struct arena *arena, const char *url, struct error *error);

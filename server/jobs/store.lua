@@ -53,8 +53,9 @@ function operations.get(id)
         'metadata', 'webhook', 'outcome')
 end
 
-function operations.read(id)
-    return redis.call('HMGET', job_key(id), 'state', 'content')
+function operations.read(id, first, last)
+    local state, content = unpack(redis.call('HMGET', job_key(id), 'state', 'content'))
+    return { state, content and content:sub(first + 1, last) }
 end
 
 function operations.update(id, state, progress, crashes)

@@ -119,6 +119,17 @@ def test_a_redis_at_its_memory_limit_refuses_jobs_and_still_drains(redis_site):
     assert redis_site.redis.run("GET fxd:size") == "0"
 
 
+def test_sqlites_log_is_copied_into_the_file_and_does_not_grow(tmp_path):
+    with Site("sqlite", tmp_path) as site:
+        server, padded = site.start(), PICTURE + bytes(5_000_000)
+        server.accept(site.gate().request)
+        server.accept({}, source=padded)
+        wait_until(lambda: site.file.stat().st_size > len(padded), "a checkpoint")
+        for _ in range(12):
+            server.accept({}, source=padded)
+        assert (tmp_path / "jobs.db-wal").stat().st_size < 10 * len(padded)
+
+
 class SmallDisk:
     """A tmpfs where this user may mount one; otherwise a limit on the size of the writer's files."""
 
