@@ -13,7 +13,11 @@ const char *describe_openapi(struct arena *arena);
 /* Terminal text for one table and those nested in it. The request's table only names the effects. */
 const char *describe_help(struct arena *arena, const struct schema *schema);
 
-/* Terminal text that shows a row such as max_frames as --max-frames and FXD_MAX_FRAMES. */
+/* The setting max_frames as "--max-frames" and as "FXD_MAX_FRAMES". */
+const char *describe_flag(struct arena *arena, const char *setting);
+const char *describe_variable(struct arena *arena, const char *setting);
+
+/* Terminal text that shows each row under both of those names. */
 const char *describe_settings_help(struct arena *arena, const struct schema *settings);
 
 /* Markdown for docs/reference.md: the request, the effects, the settings and the errors. */

@@ -87,6 +87,7 @@ const char *describe_settings_help(struct arena *arena, const struct schema *set
     const struct param *row;
     for (int i = 0; (row = schema_row(settings, i)); i++)
         write_row(arena, out, settings, row,
-                  arena_printf(arena, "%s, %s", wording_flag(arena, row), wording_variable(arena, row)));
+                  arena_printf(arena, "%s, %s", describe_flag(arena, row->name),
+                               describe_variable(arena, row->name)));
     return buffer_text(out);
 }

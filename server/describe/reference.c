@@ -79,7 +79,7 @@ static void write_settings(struct arena *arena, struct buffer *out, const struct
     write_table_head(out);
     const struct param *row;
     for (int i = 0; (row = schema_row(settings, i)); i++)
-        write_row(arena, out, settings, row, wording_variable(arena, row));
+        write_row(arena, out, settings, row, describe_variable(arena, row->name));
 }
 
 static void write_errors(struct buffer *out)

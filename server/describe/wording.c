@@ -1,5 +1,6 @@
 #include "describe/wording.h"
 
+#include "describe/describe.h"
 #include "param/json.h"
 #include "render/request.h"
 
@@ -84,18 +85,18 @@ const struct choice *wording_options(struct arena *arena, const struct param *ro
     return options;
 }
 
-const char *wording_flag(struct arena *arena, const struct param *setting)
+const char *describe_flag(struct arena *arena, const char *setting)
 {
-    char *flag = arena_printf(arena, "--%s", setting->name);
+    char *flag = arena_printf(arena, "--%s", setting);
     for (char *letter = flag; *letter; letter++)
         if (*letter == '_')
             *letter = '-';
     return flag;
 }
 
-const char *wording_variable(struct arena *arena, const struct param *setting)
+const char *describe_variable(struct arena *arena, const char *setting)
 {
-    char *variable = arena_printf(arena, "FXD_%s", setting->name);
+    char *variable = arena_printf(arena, "FXD_%s", setting);
     for (char *letter = variable; *letter; letter++)
         *letter = (char)toupper(*letter);
     return variable;

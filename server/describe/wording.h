@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "param/schema.h"
 
-/* What a row takes, such as "a number, 0 to 1". Choices and variants are left to wording_options. */
+/* What a row takes, such as "a whole number, 1 to 100". Choices and variants are left to wording_options. */
 const char *wording_values(struct arena *arena, const struct schema *schema, const struct param *row);
 
 /* The default as it is typed on a command line; NULL if there is none. */
@@ -12,10 +12,6 @@ const char *wording_default(struct arena *arena, const struct param *row);
 
 /* The row's choices, or its variants in the same form. Never NULL; ends with a NULL name. */
 const struct choice *wording_options(struct arena *arena, const struct param *row);
-
-/* max_frames as "--max-frames" and as "FXD_MAX_FRAMES". */
-const char *wording_flag(struct arena *arena, const struct param *setting);
-const char *wording_variable(struct arena *arena, const struct param *setting);
 
 /* When an error happens, and what to do about it. */
 const char *wording_error(enum error_code code);
