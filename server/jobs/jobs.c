@@ -93,13 +93,40 @@ static const char *digest_name(struct arena *arena, const struct bytes *parts, i
     return digest_text(arena, &digest, sizeof digest.bytes);
 }
 
-static bool store_job(struct jobs *jobs, struct arena *arena, struct job *job, const char *idempotency_key,
+static const char *fingerprint_of(struct arena *arena, const struct job *job, struct bytes request)
+{
+    struct bytes submitted[] = { request, bytes_of_text(job->webhook), bytes_of_text(job->metadata) };
+    return digest_name(arena, submitted, COUNT_OF(submitted));
+}
+
+/* Leaves out what a release supplies, its defaults and its samples, so that a retry may cross an upgrade. */
+static struct bytes given_request(struct arena *arena, const struct binding *binding,
+                                  const struct job_input *input)
+{
+    const char *names[BINDING_MOST_PICTURES] = { 0 };
+    for (int slot = 0; slot < binding->picture_count; slot++) {
+        const char *name = binding->pictures[slot].name;
+        bool by_name = picture_name_is_url(name) || picture_name_after(name, "sample:");
+        names[slot] = by_name ? name : digest_name(arena, &input->parts[slot].content, 1);
+    }
+    return binding_print_given(arena, binding, names);
+}
+
+/* Makes `job` the one that already has its key. That one's fingerprint may also be of its whole input. */
+static bool adopt_earlier(struct jobs *jobs, struct arena *arena, const char *id, struct job *job,
+                          struct bytes input, struct error *error)
+{
+    const struct job repeat = *job;
+    return jobs_get(jobs, arena, id, job, error) &&
+           (strcmp(job->fingerprint, repeat.fingerprint) == 0 ||
+            strcmp(job->fingerprint, fingerprint_of(arena, &repeat, input)) == 0 ||
+            error_set(error, ERROR_KEY_REUSED,
+                      "This Idempotency-Key was first sent with a different request."));
+}
+
+static bool store_job(struct jobs *jobs, struct arena *arena, struct job *job, struct bytes key,
                       struct bytes input, struct error *error)
 {
-    struct bytes submitted[] = { input, bytes_of_text(job->webhook), bytes_of_text(job->metadata) };
-    struct bytes key = bytes_of_text(idempotency_key);
-    const char *fingerprint = job->fingerprint =
-        key.size ? digest_name(arena, submitted, COUNT_OF(submitted)) : "";
     const char *id;
     if (!jobs->store->does->add(jobs->store, arena, job, key.size ? digest_name(arena, &key, 1) : "", input,
                                 &id, error))
@@ -110,14 +137,10 @@ static bool store_job(struct jobs *jobs, struct arena *arena, struct job *job, c
             "The job store is at its limit of %zu bytes (FXD_STORE_SIZE). Delete finished jobs, or wait "
             "for them to expire.",
             jobs->config.store_size);
-    if (strcmp(id, job->id) == 0) {
-        crew_wake(jobs->runners);
-        return true;
-    }
-    return jobs_get(jobs, arena, id, job, error) &&
-           (strcmp(job->fingerprint, fingerprint) == 0 ||
-            error_set(error, ERROR_KEY_REUSED,
-                      "This Idempotency-Key was first sent with a different request."));
+    if (strcmp(id, job->id) != 0)
+        return adopt_earlier(jobs, arena, id, job, input, error);
+    crew_wake(jobs->runners);
+    return true;
 }
 
 bool jobs_submit(struct jobs *jobs, struct arena *arena, const struct job_submission *submission,
@@ -133,8 +156,12 @@ bool jobs_submit(struct jobs *jobs, struct arena *arena, const struct job_submis
                          .webhook = submission->webhook,
                          .outcome = "" };
     struct job_input input = { 0 };
-    return collect_input(jobs, arena, submission, &input, error) &&
-           store_job(jobs, arena, job, submission->idempotency_key, job_input_pack(arena, &input), error);
+    if (!collect_input(jobs, arena, submission, &input, error))
+        return false;
+    struct bytes key = bytes_of_text(submission->idempotency_key);
+    job->fingerprint =
+        key.size ? fingerprint_of(arena, job, given_request(arena, submission->binding, &input)) : "";
+    return store_job(jobs, arena, job, key, job_input_pack(arena, &input), error);
 }
 
 static bool refuse_unknown(const struct jobs *jobs, struct error *error)

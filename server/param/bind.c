@@ -4,7 +4,7 @@
  */
 #include "param/value.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LAYERS = 16 };
@@ -248,17 +248,23 @@ static bool run_checks(const struct pending_check *check, struct keyframes *keyf
     return true;
 }
 
+static struct layers request_layers(struct bind_input input)
+{
+    struct layers layers = { 0 };
+    push_layer(&layers, input.pairs);
+    push_layer(&layers, input.body);
+    layers.from_request = layers.count;
+    return layers;
+}
+
 struct binding *bind_request(struct arena *arena, const struct schema *schema, struct bind_input input,
                              struct error *error)
 {
     struct binding *binding = ARENA_NEW(arena, struct binding);
     struct pending_check *checks = NULL;
     struct binder binder = { arena, binding, input.plain_paths, &checks, error };
-    struct layers layers = { 0 };
-    push_layer(&layers, input.pairs);
-    push_layer(&layers, input.body);
-    layers.from_request = layers.count;
-
+    struct layers layers = request_layers(input);
+    binding->input = input;
     binding->fields = arena_alloc(arena, schema->size);
     binding->resolved = json_own(arena, bind_object(&binder, schema, binding->fields, "", &layers, false));
     return binding->resolved && run_checks(checks, &binding->keyframes, error) ? binding : NULL;
@@ -280,4 +286,63 @@ const char *binding_print_renamed(struct arena *arena, const struct binding *bin
 struct bytes binding_print_canonical(struct arena *arena, const struct binding *binding)
 {
     return bytes_of_text(binding_print_renamed(arena, binding, NULL));
+}
+
+struct listing {
+    struct arena *arena;
+    const struct binding *binding;
+    const char *const *names;
+    const char **lines;
+    int count;
+};
+
+static const char *leaf_text(const struct listing *listing, const cJSON *resolved)
+{
+    for (int i = 0; i < listing->binding->picture_count; i++)
+        if (listing->binding->pictures[i].resolved == resolved)
+            return listing->names[i];
+    return json_print(listing->arena, resolved);
+}
+
+/* `given` holds what the request wrote at this place, which is something. */
+static void list_given(struct listing *listing, const cJSON *resolved, const struct layers *given,
+                       const char *pointer)
+{
+    struct arena *arena = listing->arena;
+    if (!resolved->child)
+        listing->lines[listing->count++] =
+            arena_printf(arena, "%s=%s", pointer, leaf_text(listing, resolved));
+    const cJSON *member = resolved->child, *item = given->json[0]->child;
+    if (cJSON_IsArray(resolved)) {
+        for (int i = 0; member && item; member = member->next, item = item->next, i++)
+            list_given(listing, member, &(struct layers){ { item }, 1, 1 },
+                       arena_printf(arena, "%s/%d", pointer, i));
+        return;
+    }
+    for (; member; member = member->next) {
+        /* A variant may be written as its type alone. */
+        struct layers inner =
+            strcmp(member->string, "type") == 0 ? *given : member_layers(given, member->string);
+        if (inner.count)
+            list_given(listing, member, &inner, json_pointer(arena, pointer, member->string));
+    }
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct bytes binding_print_given(struct arena *arena, const struct binding *binding, const char *const *names)
+{
+    struct listing listing = { arena, binding, names,
+                               ARENA_ARRAY(arena, const char *, json_count_values(binding->resolved)), 0 };
+    struct layers given = request_layers(binding->input);
+    if (given.count)
+        list_given(&listing, binding->resolved, &given, "");
+    qsort(listing.lines, (size_t)listing.count, sizeof *listing.lines, compare_lines);
+    struct buffer *text = buffer_new(arena);
+    for (int i = 0; i < listing.count; i++)
+        buffer_printf(text, "%s\n", listing.lines[i]);
+    return buffer_bytes(text);
 }

@@ -1,6 +1,9 @@
 """Stores that cannot be used, and stores that an earlier release wrote."""
 
+import base64
 import contextlib
+import hashlib
+import json
 import resource
 import signal
 import sqlite3
@@ -220,6 +223,27 @@ def test_a_job_with_a_later_releases_field_is_left_for_that_release(site):
     site.run("UPDATE messages SET due = 0, deliveries = 360 WHERE queue = 'jobs'",
              "XCLAIM fxd:jobs fxd fxd 0 1-0 TIME 1000 RETRYCOUNT 360")
     assert server.ended("1" * 32)["error"]["code"] == "unknown_field"
+
+
+def digest(*parts):
+    hashed = hashlib.sha256(b"".join(len(part).to_bytes(8, "little") + part for part in parts))
+    return base64.urlsafe_b64encode(hashed.digest()).decode().rstrip("=")
+
+
+def test_a_retry_may_cross_an_upgrade(site):
+    """The first fingerprint holds no default, so every release makes it. The second is of a whole input."""
+    server, key, url = site.start(), {"Idempotency-Key": "k"}, site.origin.url + "/a.png"
+    request = {"width": 9, "source": url, "effect": {"type": "hose", "curve": {"type": "bezier"}}}
+    id = server.accept(request, headers=key)
+    given = f'/effect/curve/type="bezier"\n/effect/type="hose"\n/source={url}\n/width=9\n'.encode()
+    resolved = server.submit(request, "/v1/validate").content.strip()
+    assert "seed" in json.loads(resolved)
+    whole = len(resolved).to_bytes(4, "big") + resolved + bytes(4)
+    for stored, status in (given, 202), (whole, 202), (given + b"/seed=1\n", 409):
+        fingerprint = digest(stored, b"", b"")
+        site.run(f"UPDATE jobs SET fingerprint = '{fingerprint}'",
+                 f"HSET fxd:job:{id} fingerprint {fingerprint}")
+        assert server.submit(request, "/v1/jobs", key).status_code == status
 
 
 def stored_bytes(site):

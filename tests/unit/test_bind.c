@@ -160,6 +160,25 @@ static const struct disc *disc_at(struct binding *binding, float progress)
     return ((const struct drawing *)binding->fields)->shape.fields;
 }
 
+static void expect_given(void **arena, const char *query, const char *body, const char *expected)
+{
+    struct bytes given = binding_print_given(*arena, bound(arena, query, body), NULL);
+    assert_string_equal(arena_text(*arena, (const char *)given.data, given.size), expected);
+}
+
+static void what_was_given_has_one_spelling_and_no_defaults(void **arena)
+{
+    const char *expected =
+        "/ink=\"#ff0000\"\n/shape/centre/0=1\n/shape/centre/1=2\n/shape/type=\"disc\"\n/size=4\n";
+    expect_given(arena, "", "{'size': 4, 'ink': 'red', 'shape': {'type': 'disc', 'centre': [1, 2]}}",
+                 expected);
+    expect_given(arena, "shape=disc&shape.centre=[1,2.0]&size=4.0&stroke=null", "{'ink': 'F00', 'stroke': 2}",
+                 expected);
+    expect_given(arena, "style=bold", "{}", "/style=\"bold\"\n");
+    expect_given(arena, "shape=disc", "{'shape': {'type': 'bar', 'centre': 5}}", "/shape/type=\"disc\"\n");
+    expect_given(arena, "", "{}", "");
+}
+
 static void keyframes_hold_blend_and_jump(void **arena)
 {
     struct binding *binding = bound(arena, "shape.radius.keys=[[0.25,10],[0.5,20],[0.5,40],[0.75,0]]", "{}");
@@ -235,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_variants_fields_merge_only_within_its_type),
         cmocka_unit_test(only_a_pairs_text_takes_its_type_from_the_row),
         cmocka_unit_test(the_resolved_request_spells_out_every_field),
+        cmocka_unit_test(what_was_given_has_one_spelling_and_no_defaults),
         cmocka_unit_test(keyframes_hold_blend_and_jump),
         cmocka_unit_test(keyframes_ease_every_component),
         cmocka_unit_test(bad_keyframes_are_traced),
