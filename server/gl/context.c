@@ -3,9 +3,11 @@
 #include "base/asset.h"
 #include "gl/device.h"
 
+#include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* A linked program. `second` is NULL for a compute program. */
 struct program {
@@ -65,6 +67,16 @@ static void attach_shader(struct gl *gl, GLuint program, GLenum type, const char
     glDeleteShader(shader);
 }
 
+/* A linked program needs its shaders no more, and they end with their attachment. */
+static void detach_shaders(GLuint program)
+{
+    GLuint shaders[2];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, COUNT_OF(shaders), &count, shaders);
+    for (int i = 0; i < count; i++)
+        glDetachShader(program, shaders[i]);
+}
+
 static GLuint link_program(struct gl *gl, const char *first, const char *second)
 {
     GLuint program = glCreateProgram();
@@ -72,6 +84,7 @@ static GLuint link_program(struct gl *gl, const char *first, const char *second)
     if (second)
         attach_shader(gl, program, GL_FRAGMENT_SHADER, second);
     glLinkProgram(program);
+    detach_shaders(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked && !gl->failure.code) {
@@ -105,6 +118,28 @@ GLuint gl_use_program(struct gl *gl, const char *vertex, const char *fragment)
 GLuint gl_use_compute(struct gl *gl, const char *compute)
 {
     return gl_use_program(gl, compute, NULL);
+}
+
+/* Only what is never written, so a page that is needed again comes back from the file. */
+static int unmap_llvm(struct dl_phdr_info *library, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    if (!strstr(library->dlpi_name, "libLLVM"))
+        return 0;
+    for (int i = 0; i < library->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        uintptr_t start = library->dlpi_addr + segment->p_vaddr, lead = start % (uintptr_t)getpagesize();
+        if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers */
+            madvise((void *)(start - lead), lead + segment->p_memsz, MADV_DONTNEED);
+    }
+    return 0;
+}
+
+void gl_release_compilers(void)
+{
+    glReleaseShaderCompiler();
+    dl_iterate_phdr(unmap_llvm, NULL);
 }
 
 const void *gl_keep(struct gl *gl, const void *(*make)(struct gl *gl, struct arena *lasting))

@@ -25,6 +25,9 @@ const char *gl_renderer(void);
 GLuint gl_use_program(struct gl *gl, const char *vertex, const char *fragment);
 GLuint gl_use_compute(struct gl *gl, const char *compute);
 
+/* Gives back the memory that compiling needed. A shader can still be compiled afterwards. */
+void gl_release_compilers(void);
+
 /*
  * Something that is worth making once per process, such as a noise texture: the first call with `make` runs
  * it, and later calls return the same result.
