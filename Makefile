@@ -75,6 +75,11 @@ $(BUILD)/%.o: %.c | build-packages
 	@mkdir -p $(@D) && echo "cc $<"
 	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# The decoders are compiled again when HEIF changes.
+$(filter $(BUILD)/server/image/%,$(OBJECTS)): $(BUILD)/heif-$(HEIF)
+$(BUILD)/heif-$(HEIF):
+	@mkdir -p $(@D) && rm -f $(BUILD)/heif-* && touch $@
+
 $(SHADERS): $(BUILD)/%: % $(filter %.glsl,$(SHADER_FILES)) tools/expand-includes.awk
 	@mkdir -p $(@D) && awk -f tools/expand-includes.awk $< > $@
 

@@ -55,6 +55,13 @@ def test_destdir_gets_every_file_and_uninstall_takes_only_those(build, tmp_path)
     assert list(files_under(stage)) == ["opt/fx/bin/other"]
 
 
+def test_libheif_can_be_left_out_after_a_build_with_it(tmp_path):
+    decoder = tmp_path / "server/image/read_heif.o"
+    for heif in 1, 0, 1:
+        output_of(*make_command(tmp_path), decoder, f"HEIF={heif}", "CFLAGS=")
+        assert (" heif_" in output_of("nm", "--undefined-only", decoder)) == bool(heif)
+
+
 def test_the_man_page_has_every_command_setting_and_field(prefix):
     page = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", prefix / "share/man/man1/fxd.1"],
                           text=True, capture_output=True, check=True)
