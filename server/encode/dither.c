@@ -107,7 +107,7 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     return dither;
 }
 
-static void write_recipe(const struct dither *dither, uint32_t color, struct recipe *recipe)
+static void write_recipe(struct dither *dither, uint32_t color, struct recipe *recipe)
 {
     bool is_speck = pixel_alpha(color) == SPECK_MARK;
     enum among among = is_speck ? AMONG_FEW : among_for(color);
@@ -160,6 +160,8 @@ struct strip {
     int x, y, length;
     uint32_t row[STRIP + 2], above[STRIP], below[STRIP];
     uint32_t colors[STRIP]; /* as they are looked up */
+    uint32_t mixes[STRIP];
+    uint8_t indices[STRIP];
 };
 
 static inline const uint8_t *screen_row(const struct screen *screen, const struct strip *strip)
@@ -227,18 +229,30 @@ static inline void dither_alpha_levels(const struct dither *dither, struct strip
     }
 }
 
-static inline void look_up(struct dither *dither, const struct strip *strip, uint8_t *indices)
+static inline uint8_t entry_from(uint32_t mix, uint8_t threshold)
 {
-    uint32_t slots[STRIP], found[STRIP] = { 0 };
-    for (int i = 0; i < STRIP; i++)
+    return (uint8_t)((uint8_t)(mix >> 16) > threshold ? mix >> 8 : mix);
+}
+
+VECTORISED static void look_up(struct dither *dither, struct strip *restrict strip)
+{
+    uint32_t slots[STRIP], all = UINT32_MAX, any = 0;
+    for (int i = 0; i < STRIP; i++) {
         slots[i] = slot_of(strip->colors[i], dither->rounded_bits);
-    for (int i = 0, length = strip->length; i < length; i++)
-        found[i] = recipe_for(dither, strip->colors[i], slots[i])->mix;
+        all &= strip->colors[i], any |= strip->colors[i];
+    }
+    if (all == any) {
+        uint32_t mix = recipe_for(dither, all, slots[0])->mix;
+        for (int i = 0; i < STRIP; i++)
+            strip->mixes[i] = mix;
+    } else {
+#pragma GCC unroll 4
+        for (int i = 0, length = strip->length; i < length; i++)
+            strip->mixes[i] = recipe_for(dither, strip->colors[i], slots[i])->mix;
+    }
     const uint8_t *thresholds = screen_row(&dither->for_color, strip);
-    uint8_t chosen[STRIP];
     for (int i = 0; i < STRIP; i++)
-        chosen[i] = (uint8_t)((uint8_t)(found[i] >> 16) > thresholds[i] ? found[i] >> 8 : found[i]);
-    memcpy(indices, chosen, (size_t)strip->length);
+        strip->indices[i] = entry_from(strip->mixes[i], thresholds[i]);
 }
 
 VECTORISED static void map_strip(struct dither *dither, const struct image *image, struct strip *strip,
@@ -265,7 +279,11 @@ VECTORISED static void map_strip(struct dither *dither, const struct image *imag
         read_row(strip->below, image, strip, strip->y + 1);
         dither_one_bit_alpha(dither, strip);
     }
-    look_up(dither, strip, indices);
+    look_up(dither, strip);
+    if (strip->length == STRIP)
+        memcpy(indices, strip->indices, STRIP);
+    else
+        memcpy(indices, strip->indices, (size_t)strip->length);
 }
 
 void dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices)
