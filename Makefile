@@ -11,7 +11,7 @@ NEED := tools/need-packages.sh
 MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libegl-dev libgles-dev libegl-mesa0 \
-	libgl1-mesa-dri libpng-dev libisal-dev libjpeg62-turbo-dev libwebp-dev libgif-dev libexif-dev \
+	libgl1-mesa-dri libpng-dev zlib1g-dev libisal-dev libjpeg62-turbo-dev libwebp-dev libgif-dev libexif-dev \
 	liblcms2-dev libzimg-dev libcglm-dev libzip-dev libcurl4-openssl-dev nettle-dev libsqlite3-dev \
 	libhiredis-dev libseccomp-dev ca-certificates $(if $(filter 1,$(HEIF)),libheif-dev)
 RUN_PACKAGES := ffmpeg
@@ -22,7 +22,7 @@ CFLAGS ?= -O3 -g
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DFXD_VERSION='"$(VERSION)"' -DFXD_HEIF=$(HEIF) -Iserver \
 	-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Werror \
 	-fno-math-errno -fno-trapping-math -fstack-protector-strong -pthread
-LDLIBS := -Wl,--as-needed -lmicrohttpd -lcjson -lEGL -lGLESv2 -lpng -lisal -ljpeg -lwebp -lwebpdemux \
+LDLIBS := -Wl,--as-needed -lmicrohttpd -lcjson -lEGL -lGLESv2 -lpng -lz -lisal -ljpeg -lwebp -lwebpdemux \
 	-lwebpmux -lgif -lexif -llcms2 -lzimg -lzip -lcurl -lnettle -lsqlite3 -lhiredis -lseccomp -lm \
 	$(if $(filter 1,$(HEIF)),-lheif)
 

@@ -79,15 +79,17 @@ bool file_read_beneath(struct arena *arena, const char *root, const char *path, 
 }
 
 /* Closes the stream. */
-static bool write_all(FILE *out, struct bytes content)
+static bool write_all(FILE *out, struct rope content)
 {
     if (!out)
         return false;
-    bool written = fwrite(content.data, 1, content.size, out) == content.size;
+    bool written = true;
+    for (const struct bytes *run = content.runs; written && run < content.runs + content.count; run++)
+        written = fwrite(run->data, 1, run->size, out) == run->size;
     return fclose(out) == 0 && written;
 }
 
-static bool replace_file(const char *path, const struct stat *earlier, struct bytes content)
+static bool replace_file(const char *path, const struct stat *earlier, struct rope content)
 {
     char real[PATH_MAX], draft[PATH_MAX + 32];
     path = realpath(path, real) ? real : path;
@@ -110,7 +112,7 @@ static bool replace_file(const char *path, const struct stat *earlier, struct by
     return ok;
 }
 
-bool file_write(const char *path, struct bytes content, struct error *error)
+bool file_write(const char *path, struct rope content, struct error *error)
 {
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0, ok;

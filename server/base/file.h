@@ -1,8 +1,8 @@
 /* Whole files on disk. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/rope.h"
 
 /* "-" is standard input. The bytes last as long as the arena. */
 bool file_read(struct arena *arena, const char *path, size_t most_bytes, struct bytes *content,
@@ -14,4 +14,4 @@ bool file_read_beneath(struct arena *arena, const char *root, const char *path, 
 
 /* "-" is standard output. A regular file appears whole or not at all, and a failure leaves an earlier one
  * intact. */
-bool file_write(const char *path, struct bytes content, struct error *error);
+bool file_write(const char *path, struct rope content, struct error *error);

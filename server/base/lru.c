@@ -6,10 +6,7 @@
 #include <string.h>
 #include <sys/queue.h>
 
-/* A blob is mapped in whole pages. */
-enum { PAGE_BYTES = 4096 };
-
-/* Each blob is one of the process's mappings, of which Linux allows 65,530. */
+/* Each blob is one or two of the process's mappings, of which Linux allows 65,530. */
 enum { MOST_ENTRIES = 20000 };
 
 struct cached {
@@ -34,8 +31,7 @@ static int compare_keys(const void *a, const void *b)
 
 static size_t cost_of(const struct lru *lru, const struct blob *blob)
 {
-    return (blob_bytes(blob).size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES + sizeof(struct cached) +
-           lru->note_size;
+    return blob_memory(blob) + sizeof(struct cached) + lru->note_size;
 }
 
 static struct cached *find(const struct lru *lru, const struct digest *key)

@@ -235,5 +235,5 @@ bool command_render(struct arena *arena, struct words words, struct error *error
     arena_defer(arena, blob_release, file);
     if (*facts.adjustments.text)
         fprintf(stderr, "fxd: adjusted %s\n", facts.adjustments.text);
-    return file_write(output, blob_bytes(file), error);
+    return file_write(output, blob_rope(file), error);
 }

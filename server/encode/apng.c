@@ -1,11 +1,19 @@
-/* Animated PNG. A piece is a `struct placement` and deflated rows, or empty when its frame repeats. */
+/* Animated PNG. A piece is a `struct heading` and deflated rows, or empty when its frame repeats. */
 #include "encode/changes.h"
 #include "encode/formats.h"
 #include "encode/png_writer.h"
 
 #include <isa-l/crc.h>
+#include <string.h>
+#include <zlib.h>
 
 enum { DISPOSE_NONE = 0 };
+
+struct heading {
+    struct placement placement;
+    uint32_t
+        checksum; /* of the rows alone, so that the join, which workers cannot share, need not read them */
+};
 
 /* A fourth channel costs about a fifth more, so it must save more than that. */
 static const float WORTH_BLENDING = 0.2f;
@@ -46,9 +54,9 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     patch_cut(patch);
     if (channels == 4)
         patch_drop_unchanged(patch);
-    struct placement placement = { patch->rect, patch->blends };
-    buffer_append(piece, &placement, sizeof placement);
     struct bytes rows = png_writer_deflate(writer, png_writer_pack(writer, &patch->image, channels));
+    struct heading heading = { { patch->rect, patch->blends }, crc32_gzip_refl(0, rows.data, rows.size) };
+    buffer_append(piece, &heading, sizeof heading);
     buffer_append(piece, rows.data, rows.size);
     return true;
 }
@@ -77,7 +85,7 @@ static void save_delay(uint8_t *fields, const struct clip *clip, int first, int 
 static void write_frame_control(png_structp png, uint32_t sequence, const struct clip *clip,
                                 const struct bytes *pieces, int index)
 {
-    const struct placement *placement = (const struct placement *)pieces[index].data;
+    const struct placement *placement = &((const struct heading *)pieces[index].data)->placement;
     uint8_t fields[26];
     png_save_uint_32(fields, sequence);
     png_save_uint_32(fields + 4, placement->rect.width);
@@ -90,18 +98,22 @@ static void write_frame_control(png_structp png, uint32_t sequence, const struct
     png_writer_chunk(png, "fcTL", (struct bytes){ fields, sizeof fields });
 }
 
-/* The join is the part of an animation that workers cannot share, and libpng's checksum would be a third of
- * it. */
-static void write_frame_data(FILE *out, uint32_t sequence, struct bytes rows)
+/* The first frame's rows are an IDAT chunk; the others' are fdAT, which begins with its sequence number. */
+static void write_frame_data(struct splicer *splicer, FILE *out, bool is_first, uint32_t sequence,
+                             struct bytes piece)
 {
     enum { FIELD_SIZE = 4 };
-    uint8_t head[3 * FIELD_SIZE] = "____fdAT", checksum[FIELD_SIZE];
-    png_save_uint_32(head, FIELD_SIZE + rows.size);
+    const struct heading *heading = (const struct heading *)piece.data;
+    struct bytes rows = { piece.data + sizeof *heading, piece.size - sizeof *heading };
+    uint8_t head[3 * FIELD_SIZE], checksum[FIELD_SIZE];
+    size_t head_size = is_first ? 2 * FIELD_SIZE : sizeof head;
+    png_save_uint_32(head, head_size - 2 * FIELD_SIZE + rows.size);
+    memcpy(head + FIELD_SIZE, is_first ? "IDAT" : "fdAT", FIELD_SIZE);
     png_save_uint_32(head + 2 * FIELD_SIZE, sequence);
-    uint32_t crc = crc32_gzip_refl(0, head + FIELD_SIZE, sizeof head - FIELD_SIZE);
-    png_save_uint_32(checksum, crc32_gzip_refl(crc, rows.data, rows.size));
-    fwrite(head, 1, sizeof head, out);
-    fwrite(rows.data, 1, rows.size, out);
+    uint32_t head_checksum = crc32_gzip_refl(0, head + FIELD_SIZE, head_size - FIELD_SIZE);
+    png_save_uint_32(checksum, crc32_combine(head_checksum, heading->checksum, (z_off_t)rows.size));
+    fwrite(head, 1, head_size, out);
+    splicer_write(splicer, out, rows);
     fwrite(checksum, 1, sizeof checksum, out);
 }
 
@@ -114,12 +126,9 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
     write_animation_control(png, clip, pieces);
     uint32_t sequence = 0;
     for (int i = 0; i < clip->frame_count; i = changes_next(clip, pieces, i)) {
-        struct bytes rows = placement_content(pieces[i]);
         write_frame_control(png, sequence++, clip, pieces, i);
-        if (i == 0)
-            png_writer_chunk(png, "IDAT", rows);
-        else
-            write_frame_data(out, sequence++, rows);
+        write_frame_data(encoding->splicer, out, i == 0, sequence, pieces[i]);
+        sequence += i > 0;
     }
     png_writer_end(png);
     return true;

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/adjustments.h"
-#include "base/buffer.h"
+#include "base/rope.h"
 #include "image/image.h"
 #include "param/schema.h"
 
@@ -65,6 +65,7 @@ struct encoding {
     struct bytes plan;               /* what `plan` wrote; 16-byte aligned */
     void *scratch;                   /* the encoder's own, NULL at first; for reuse, never for results */
     struct adjustments *adjustments; /* `join` may add to it */
+    struct splicer *splicer;         /* for `join` to add parts of pieces without reading them; may be NULL */
     /* The clip's size and 0, unless `join` changes them. */
     int result_width, result_height, sheet_columns;
 };

@@ -220,7 +220,8 @@ static void write_header(const struct encoding *encoding, FILE *out)
 }
 
 /* A delay too long for one frame is shared among copies of it. */
-static void write_frame(struct bytes piece, int delay, bool clears, bool has_transparency, FILE *out)
+static void write_frame(struct splicer *splicer, struct bytes piece, int delay, bool clears,
+                        bool has_transparency, FILE *out)
 {
     do {
         int part = delay > MOST_DELAY ? MOST_DELAY - LEAST_DELAY : delay;
@@ -229,7 +230,9 @@ static void write_frame(struct bytes piece, int delay, bool clears, bool has_tra
             (clears && delay == 0 ? DISPOSE_CLEAR : DISPOSE_KEEP) | (has_transparency ? HAS_TRANSPARENCY : 0);
         uint8_t control[] = { '!', 0xF9, 4, flags, LOW_HIGH(part), PALETTE_CLEAR, 0 };
         fwrite(control, 1, sizeof control, out);
-        fwrite(piece.data + sizeof(struct heading), 1, piece.size - sizeof(struct heading), out);
+        splicer_write(
+            splicer, out,
+            (struct bytes){ piece.data + sizeof(struct heading), piece.size - sizeof(struct heading) });
     } while (delay > 0);
 }
 
@@ -256,7 +259,7 @@ static bool gif_join(struct encoding *encoding, const struct bytes *pieces, FILE
         }
         int due = clip->frame_count > 1 ? changes_delay(clip, 0, next, TICKS_PER_SECOND) - elapsed : 0;
         int delay = clip->frame_count > 1 ? GREATER(due, LEAST_DELAY) : 0;
-        write_frame(pieces[index], delay, clears, index > 0 || !clip->opaque, out);
+        write_frame(encoding->splicer, pieces[index], delay, clears, index > 0 || !clip->opaque, out);
         elapsed += delay;
     }
     if (clip->frame_count > 1 && elapsed > changes_delay(clip, 0, clip->frame_count, TICKS_PER_SECOND))

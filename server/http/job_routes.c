@@ -145,5 +145,5 @@ bool route_job_result(struct exchange *exchange)
         return false;
     claim_charge(exchange->claim, result.size);
     struct render_facts facts = job_facts(exchange->arena, &job);
-    return reply_result(exchange, result, &facts, freshness);
+    return reply_result(exchange, rope_of(&result), &facts, freshness);
 }

@@ -58,7 +58,7 @@ bool route_render(struct exchange *exchange)
         return true;
     struct result result;
     if (!obtain(exchange, &key, &order, pool_priority_of(binding->fields), &patience, &result) ||
-        !reply_result(exchange, blob_bytes(result.file), &result.rendered.facts, freshness))
+        !reply_result(exchange, blob_rope(result.file), &result.rendered.facts, freshness))
         return false;
     reply_header(exchange, "X-Cache", "%s", exchange->cache);
     add_timing(exchange, &result, fetch_seconds);

@@ -14,15 +14,23 @@ static void destroy_response(void *response)
     MHD_destroy_response(response);
 }
 
-void reply_bytes(struct exchange *exchange, int status, const char *media_type, struct bytes content)
+static void reply_rope(struct exchange *exchange, int status, const char *media_type, struct rope content)
 {
+    struct MHD_IoVec *runs = ARENA_ARRAY(exchange->arena, struct MHD_IoVec, content.count);
+    for (int i = 0; i < content.count; i++)
+        runs[i] = (struct MHD_IoVec){ content.runs[i].data, content.runs[i].size };
     exchange->status = status;
     exchange->reply_size = content.size;
-    exchange->response = arena_require(
-        MHD_create_response_from_buffer(content.size, (void *)content.data, MHD_RESPMEM_PERSISTENT));
+    exchange->response =
+        arena_require(MHD_create_response_from_iovec(runs, (unsigned)content.count, NULL, NULL));
     arena_defer(exchange->arena, destroy_response, exchange->response);
     if (media_type)
         reply_header(exchange, "Content-Type", "%s", media_type);
+}
+
+void reply_bytes(struct exchange *exchange, int status, const char *media_type, struct bytes content)
+{
+    reply_rope(exchange, status, media_type, rope_of(&content));
 }
 
 void reply_header(struct exchange *exchange, const char *name, const char *format, ...)
@@ -129,16 +137,16 @@ static void add_facts(struct exchange *exchange, const struct render_facts *fact
                  encoder_for(facts->format)->extension);
 }
 
-bool reply_result(struct exchange *exchange, struct bytes file, const struct render_facts *facts,
+bool reply_result(struct exchange *exchange, struct rope file, const struct render_facts *facts,
                   struct freshness_headers freshness)
 {
     const char *media_type = encoder_for(facts->format)->media_type;
     size_t first, end;
     if (!wanted_range(exchange, freshness.tag, file.size, &first, &end)) {
-        reply_bytes(exchange, MHD_HTTP_OK, media_type, file);
+        reply_rope(exchange, MHD_HTTP_OK, media_type, file);
     } else if (first < end) {
-        reply_bytes(exchange, MHD_HTTP_PARTIAL_CONTENT, media_type,
-                    (struct bytes){ file.data + first, end - first });
+        reply_rope(exchange, MHD_HTTP_PARTIAL_CONTENT, media_type,
+                   rope_cut(exchange->arena, file, first, end));
         reply_header(exchange, "Content-Range", "bytes %zu-%zu/%zu", first, end - 1, file.size);
     } else {
         exchange->reply_size = file.size;

@@ -1,6 +1,7 @@
 /* Building an exchange's reply. A later reply replaces an earlier one, headers and all. */
 #pragma once
 
+#include "base/rope.h"
 #include "http/exchange.h"
 #include "param/json.h"
 
@@ -30,5 +31,5 @@ void reply_freshness(struct exchange *exchange, struct freshness_headers freshne
 bool reply_not_modified(struct exchange *exchange, struct freshness_headers freshness);
 
 /* A rendered file, or the part of it that a GET's Range asks for. Fails with range_not_satisfiable. */
-bool reply_result(struct exchange *exchange, struct bytes file, const struct render_facts *facts,
+bool reply_result(struct exchange *exchange, struct rope file, const struct render_facts *facts,
                   struct freshness_headers freshness);

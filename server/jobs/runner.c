@@ -164,8 +164,8 @@ static bool run_job(struct run *run, struct bytes packed)
     struct rendered rendered = { 0 };
     struct blob *file = render_input(run, &input, binding, &rendered, &error);
     if (file) {
-        run->job.outcome = job_outcome_of_result(run->arena, &rendered.facts, blob_bytes(file).size);
-        return end_patiently(run, JOB_DONE, blob_bytes(file));
+        run->job.outcome = job_outcome_of_result(run->arena, &rendered.facts, blob_rope(file).size);
+        return end_patiently(run, JOB_DONE, rope_flatten(run->arena, blob_rope(file)));
     }
     if (run->ended_elsewhere)
         return true;

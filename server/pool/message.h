@@ -45,7 +45,6 @@ enum outcome {
     OUTCOME_DONE,
     OUTCOME_FAILED,
     OUTCOME_PAUSED,    /* in the middle of a fit, a plan or a join, between two frames */
-    OUTCOME_AGAIN,     /* the join calls for another pass */
     OUTCOME_NOT_STILL, /* the source turned out to be animated */
 };
 
@@ -55,6 +54,7 @@ struct report {
     double share; /* of a paused step */
     struct pass_shape shape;
     struct attempt attempt;
+    struct join_outcome join;
     struct render_facts facts;
     double seconds[PHASE_COUNT];
     bool grown; /* the worker holds much more memory than it started with */

@@ -132,6 +132,16 @@ static void await(struct pool *pool, struct task *task, const struct patience *p
     }
 }
 
+static struct blob *map_result(const struct task *task, struct error *error)
+{
+    int file = task->files.of[FILE_RESULT], pieces = task->files.of[FILE_PIECES];
+    if (!memfile_seal(file, error))
+        return NULL;
+    if (task->splice_count == 0)
+        return blob_map(file, error);
+    return memfile_seal(pieces, error) ? blob_map_spliced(file, pieces, task->splice_count, error) : NULL;
+}
+
 struct blob *pool_render(struct pool *pool, const struct order *order, enum priority priority,
                          const struct patience *patience, struct rendered *rendered, struct error *error)
 {
@@ -152,8 +162,7 @@ struct blob *pool_render(struct pool *pool, const struct order *order, enum prio
         await(pool, &task, patience);
     pthread_mutex_unlock(&pool->lock);
 
-    int file = task.files.of[FILE_RESULT];
-    struct blob *result = !failure.code && memfile_seal(file, &failure) ? blob_map(file, &failure) : NULL;
+    struct blob *result = failure.code ? NULL : map_result(&task, &failure);
     files_close(&task.files);
     free(task.claimed);
     if (!result)

@@ -155,11 +155,8 @@ void seat_listen(struct pool *pool, struct seat *seat)
     files_close(&files);
     /* Whoever finishes the last piece joins at once: it has drawn, and it cannot die unnoticed in between. */
     if (errand.task && !errand.task->finished && errand.task->step == STEP_JOIN &&
-        (errand.step == STEP_FRAME || errand.step == STEP_PLAN)) {
+        (errand.step == STEP_FRAME || errand.step == STEP_PLAN))
         seat_command(pool, seat, STEP_JOIN, errand.task, 0);
-        /* The worker now holds the pieces last, and frees their pages while the reply is on its way. */
-        memfile_close(&errand.task->files.of[FILE_PIECES]);
-    }
 }
 
 static void spawn(struct pool *pool, struct seat *seat)

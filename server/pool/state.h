@@ -20,7 +20,7 @@ struct task {
     struct files files;
     struct pass_shape shape;
     bool *claimed; /* by piece */
-    int pieces_done;
+    int pieces_done, splice_count;
     double progress;
 
     struct rendered *rendered;

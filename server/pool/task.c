@@ -88,7 +88,11 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
         task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
         if (++task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
+    } else if (errand.step == STEP_JOIN && report->join.again) {
+        task->attempt = report->attempt;
+        task_begin_pass(pool, task, STEP_FIT);
     } else if (errand.step != STEP_AHEAD) {
+        task->splice_count = report->join.splice_count;
         task->rendered->facts = report->facts;
         task_finish(pool, task, NULL);
     }
@@ -107,10 +111,6 @@ void task_take_report(struct pool *pool, struct errand errand, const struct repo
     case OUTCOME_PAUSED:
         if (errand.step == STEP_JOIN)
             task->progress = fmax(task->progress, report->share);
-        break;
-    case OUTCOME_AGAIN:
-        task->attempt = report->attempt;
-        task_begin_pass(pool, task, STEP_FIT);
         break;
     case OUTCOME_NOT_STILL:
         task->priority = GREATER(task->priority, PRIORITY_ANIMATION);

@@ -116,7 +116,7 @@ static enum outcome run_step(struct render *render, const struct command *comman
                              struct report *report, struct files *made)
 {
     struct error *error = &report->error;
-    bool ok, again = false;
+    bool ok;
     report->attempt = command->attempt;
     if (command->step == STEP_FIT) {
         made->of[FILE_FIT] = render_fit(render, &report->attempt, &report->shape, error);
@@ -129,12 +129,12 @@ static enum outcome run_step(struct render *render, const struct command *comman
     } else if (command->step == STEP_FRAME) {
         ok = render_frame(render, command->frame, files->of[FILE_PLAN], files->of[FILE_PIECES], error);
     } else {
-        ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt, &again,
-                         error);
+        ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt,
+                         &report->join, error);
         report->facts = render_facts(render);
     }
     render_collect_times(render, report->seconds);
-    return !ok ? OUTCOME_FAILED : again ? OUTCOME_AGAIN : OUTCOME_DONE;
+    return ok ? OUTCOME_DONE : OUTCOME_FAILED;
 }
 
 static enum outcome carry_out(struct worker *worker, const struct command *command, const struct files *files,

@@ -2,6 +2,7 @@
 
 #include "base/blob.h"
 #include "base/memfile.h"
+#include "render/pieces.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -115,24 +116,8 @@ bool render_frame(struct render *render, int index, int plan_file, int pieces_fi
     if (!(render->planned || adopt_plan(render, plan_file, error)) ||
         !take_frame(render->take, index, render->piece, error))
         return false;
-    struct bytes parts[] = { { (const uint8_t *)&index, sizeof index }, buffer_bytes(render->piece) };
-    return memfile_write_parts(pieces_file, parts, COUNT_OF(parts), error) &&
+    return pieces_add(pieces_file, index, buffer_bytes(render->piece), error) &&
            render_limits_allow_result(&render->production->limits, memfile_size(pieces_file), error);
-}
-
-/* The pieces in the order of their frames, or NULL. */
-static const struct bytes *sort_pieces(struct arena *arena, int pieces_file, int count, struct error *error)
-{
-    struct bytes rest, *pieces = ARENA_ARRAY(arena, struct bytes, count);
-    if (!blob_map_into(arena, pieces_file, &rest, error))
-        return NULL;
-    while (rest.size) {
-        int index = *(const int *)memfile_next_part(&rest).data;
-        struct bytes piece = memfile_next_part(&rest);
-        if (index >= 0 && index < count)
-            pieces[index] = piece;
-    }
-    return pieces;
 }
 
 static bool review(struct render *render, size_t size, struct attempt *attempt, bool *again,
@@ -143,13 +128,20 @@ static bool review(struct render *render, size_t size, struct attempt *attempt, 
 }
 
 bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,
-                 bool *again, struct error *error)
+                 struct join_outcome *outcome, struct error *error)
 {
+    struct take *take = render->take;
     struct arena *scratch = arena_new();
-    const struct bytes *pieces = sort_pieces(scratch, pieces_file, take_piece_count(render->take), error);
-    bool joined = pieces && take_join(render->take, pieces, result_file, error);
+    struct splicer splicer;
+    const struct bytes *pieces = pieces_open(scratch, pieces_file, take_piece_count(take), &splicer, error);
+    size_t spliced_size = 0;
+    take->encoding.splicer = &splicer;
+    bool joined = pieces && take_join(take, pieces, result_file, error) &&
+                  pieces_close(pieces_file, &splicer, &outcome->splice_count, &spliced_size, error);
+    take->encoding.splicer = NULL;
     arena_free(scratch);
-    return joined && review(render, memfile_size(result_file), attempt, again, error);
+    return joined &&
+           review(render, memfile_size(result_file) + spliced_size, attempt, &outcome->again, error);
 }
 
 bool render_alone(struct render *render, int result_file, struct error *error)

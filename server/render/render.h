@@ -48,11 +48,16 @@ bool render_draw_ahead(struct render *render, int index, struct error *error);
 /* Adds one piece to the pass's file of pieces, which must be O_APPEND. */
 bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error);
 
-/* Writes the result into an empty file. If it sets `again`, that result is no good: plan another pass. */
-bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,
-                 bool *again, struct error *error);
+struct join_outcome {
+    bool again;       /* the result is no good: run another pass */
+    int splice_count; /* see blob_map_spliced; the source is the file of pieces */
+};
 
-/* Every step of every pass in this process. */
+/* Writes the result into an empty file, leaving its large parts where they lie. */
+bool render_join(struct render *render, int pieces_file, int result_file, struct attempt *attempt,
+                 struct join_outcome *outcome, struct error *error);
+
+/* Every step of every pass in this process. The result has no splices. */
 bool render_alone(struct render *render, int result_file, struct error *error);
 
 /* After a join. */

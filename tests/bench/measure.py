@@ -32,6 +32,9 @@ class Reply:
     content: bytes
     headers: http.client.HTTPMessage
 
+    def kept(self):
+        return Reply(bytes(self.content), self.headers)
+
     @property
     def stages(self):
         """Seconds by name, from Server-Timing."""
@@ -65,6 +68,10 @@ def median(measure, repeats):
     return sorted((measure() for _ in range(repeats)), key=lambda timing: timing.wall)[repeats // 2]
 
 
+def render_target(request):
+    return "/v1/render?" + urllib.parse.urlencode(request)
+
+
 class Client:
     """One kept-alive connection. A request is a dictionary of dotted keys, and its source is the body."""
 
@@ -72,20 +79,27 @@ class Client:
         self.server = server
         self.processes = [server.process.pid, *server.workers()]
         self.connection = http.client.HTTPConnection(urllib.parse.urlsplit(server.url).netloc)
+        self.inbox = memoryview(b"")  # used again, since fresh memory would cost more than the transfer
 
-    def call(self, target, body=None):
+    def _exchange(self, target, body):
+        """The reply's content is a view of the inbox."""
         self.connection.request("GET" if body is None else "POST", target, body)
         response = self.connection.getresponse()
-        content = response.read()
+        if response.length > len(self.inbox):
+            self.inbox = memoryview(bytearray(response.length))
+        content = self.inbox[:response.readinto(self.inbox[:response.length])]
         if response.status >= 300:
-            raise RuntimeError(f"{target}: {content.decode()}")
+            raise RuntimeError(f"{target}: {bytes(content).decode()}")
         return Reply(content, response.headers)
+
+    def call(self, target, body=None):
+        return self._exchange(target, body).kept()
 
     def json(self, target, body=None):
         return json.loads(self.call(target, body).content)
 
     def render(self, request, source=None):
-        return self.call("/v1/render?" + urllib.parse.urlencode(request), source)
+        return self.call(render_target(request), source)
 
     def cpu(self):
         """Seconds used by the front process and its workers, but not by ffmpeg."""
@@ -93,7 +107,12 @@ class Client:
 
     def time(self, request, source=None, repeats=1):
         self.connection.close()  # the server drops a connection that has been idle for long
-        return median(lambda: timed(lambda: self.render(request, source), self.cpu), repeats)
+
+        def once():
+            timing = timed(lambda: self._exchange(render_target(request), source), self.cpu)
+            return Timing(timing.wall, timing.cpu, timing.result.kept())
+
+        return median(once, repeats)
 
 
 @contextlib.contextmanager

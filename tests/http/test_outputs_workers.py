@@ -4,9 +4,10 @@ import pathlib
 import re
 
 import numpy as np
+import pytest
 
 from support import pixels
-from support.server import problem
+from support.server import problem, run_fxd
 
 ANIMATIONS = ["apng", "gif", "webp", "mp4", "webm", "zip", "sheet"]
 MIB = 1 << 20
@@ -20,6 +21,19 @@ def test_one_worker_and_two_give_the_same_bytes(fxd, start_fxd):
     for request in requests:
         shared, whole = (server.render({**request, "duration": 1}, source=source) for server in (fxd, alone))
         assert shared.content == whole.content, request
+
+
+@pytest.mark.parametrize("output", ["apng", "gif"])
+def test_large_frames_that_are_sent_from_where_they_lie_make_the_same_file(start_fxd, tmp_path, output):
+    noise = np.random.default_rng(1).integers(0, 256, (200, 300, 3))
+    (tmp_path / "noise.png").write_bytes(pixels.encode(noise))
+    server = start_fxd(workers=3, file_root=tmp_path)
+    words = ["effect=tear", "duration=0.5", f"format={output}"]
+    whole = run_fxd("render", "noise.png", *words, cwd=tmp_path, workers=1).stdout
+    url = "/v1/render?source=file:noise.png&" + "&".join(words)
+    assert len(whole) > 200_000 and server.get(url).content == whole
+    part = server.get(url, headers={"Range": "bytes=1000-150000"})
+    assert part.headers["X-Cache"] == "hit" and part.content == whole[1000:150001]
 
 
 def peak_memory(pid):
