@@ -1,10 +1,9 @@
 #include "encode/png_rows.h"
 
 #include "encode/deflater.h"
+#include "image/png_filter.h"
 
 #include <string.h>
-
-enum filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 /* A band is filtered and then deflated while it is still in the cache. */
 enum { BAND_BYTES = 128 * 1024 };
@@ -43,38 +42,24 @@ VECTORISED static void subtract(const uint8_t *from, const uint8_t *amounts, siz
         out[i] = from[i] - amounts[i];
 }
 
-static inline uint8_t distance(uint8_t a, uint8_t b)
-{
-    return GREATER(a, b) - LESSER(a, b);
-}
-
-/* The standard's predictor, arranged to stay within 8 bits so that a vector holds twice as many. */
-static inline uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner)
-{
-    uint8_t to_left = distance(up, corner), to_up = distance(left, corner);
-    uint8_t to_corner = (left < corner) == (up < corner) ? UINT8_MAX : distance(to_left, to_up);
-    uint8_t nearer = to_left <= to_up ? left : up;
-    return LESSER(to_left, to_up) <= to_corner ? nearer : corner;
-}
-
 VECTORISED static void filter_paeth(const uint8_t *row, size_t size, size_t step, uint8_t *restrict out)
 {
     const uint8_t *above = row - size;
     for (size_t i = 0; i < step; i++)
         out[i] = row[i] - above[i];
     for (size_t i = step; i < size; i++)
-        out[i] = row[i] - paeth(row[i - step], above[i], above[i - step]);
+        out[i] = row[i] - png_paeth(row[i - step], above[i], above[i - step]);
 }
 
-static void append_row(struct buffer *band, struct raster raster, int y, enum filter filter)
+static void append_row(struct buffer *band, struct raster raster, int y, enum png_filter filter)
 {
     size_t step = raster.channels, size = raster.width * step;
     const uint8_t *row = raster.data + y * size;
     uint8_t *out = buffer_reserve(band, 1 + size) + 1;
     band->size += 1 + size;
     /* The row above the first, if there is one, is no longer at hand. */
-    out[-1] = filter == FILTER_PAETH && y == 0 ? FILTER_SUB : filter;
-    if (filter == FILTER_NONE) {
+    out[-1] = filter == PNG_ROW_PAETH && y == 0 ? PNG_ROW_SUB : filter;
+    if (filter == PNG_ROW_NONE) {
         memcpy(out, row, size);
     } else if (y == 0) {
         memcpy(out, row, step);
@@ -84,14 +69,14 @@ static void append_row(struct buffer *band, struct raster raster, int y, enum fi
     }
 }
 
-static void sample_rows(struct buffer *band, struct raster raster, enum filter filter)
+static void sample_rows(struct buffer *band, struct raster raster, enum png_filter filter)
 {
     for (int top = LESSER(STRIPE_STEP, raster.height) / 2; top < raster.height; top += STRIPE_STEP)
         for (int y = top; y < LESSER(top + STRIPE_ROWS, raster.height); y++)
             append_row(band, raster, y, filter);
 }
 
-static size_t trial_size(struct png_rows *rows, struct raster raster, enum filter filter)
+static size_t trial_size(struct png_rows *rows, struct raster raster, enum png_filter filter)
 {
     if (!rows->trial_deflater)
         rows->trial_deflater = deflater_new(rows->arena);
@@ -106,7 +91,7 @@ static size_t trial_size(struct png_rows *rows, struct raster raster, enum filte
 /* Quicker than a trial, where deflating is at its slowest. */
 static bool is_photographic(struct png_rows *rows, struct raster raster)
 {
-    sample_rows(rows->band, raster, FILTER_NONE);
+    sample_rows(rows->band, raster, PNG_ROW_NONE);
     const uint8_t *sample = rows->band->data;
     size_t size = rows->band->size, repeats = 0;
     for (size_t i = raster.channels; i < size; i++)
@@ -116,19 +101,19 @@ static bool is_photographic(struct png_rows *rows, struct raster raster)
 }
 
 /* Prediction suits photographs and shading. It does harm to palette indices, flat art and scattered dust. */
-static enum filter choose_filter(struct png_rows *rows, struct raster raster)
+static enum png_filter choose_filter(struct png_rows *rows, struct raster raster)
 {
     if (raster.channels == 1)
-        return FILTER_NONE;
+        return PNG_ROW_NONE;
     if (is_photographic(rows, raster))
-        return FILTER_PAETH;
-    float unfiltered = trial_size(rows, raster, FILTER_NONE) * UNFILTERED_GAIN;
-    return unfiltered < trial_size(rows, raster, FILTER_PAETH) ? FILTER_NONE : FILTER_PAETH;
+        return PNG_ROW_PAETH;
+    float unfiltered = trial_size(rows, raster, PNG_ROW_NONE) * UNFILTERED_GAIN;
+    return unfiltered < trial_size(rows, raster, PNG_ROW_PAETH) ? PNG_ROW_NONE : PNG_ROW_PAETH;
 }
 
 void png_rows_add(struct png_rows *rows, struct raster raster, bool last)
 {
-    enum filter filter = choose_filter(rows, raster);
+    enum png_filter filter = choose_filter(rows, raster);
     for (int y = 0; y < raster.height; y++) {
         append_row(rows->band, raster, y, filter);
         if (rows->band->size >= BAND_BYTES || y == raster.height - 1) {

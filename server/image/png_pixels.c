@@ -1,8 +1,10 @@
 /*
  * libpng is shown the still, or one frame of an APNG, as a plain PNG with none of the optional chunks. ISA-L
- * inflates the pixels first, being much faster than zlib, and libpng gets them as stored blocks.
+ * inflates the pixels first, being much faster than zlib, and libpng gets them as stored blocks. The
+ * commonest kind of pixels goes to png_unfilter.c instead, once libpng has passed the header.
  */
 #include "image/png_chunks.h"
+#include "image/png_unfilter.h"
 
 #include <isa-l/igzip_lib.h>
 #include <png.h>
@@ -18,8 +20,9 @@ struct reader {
     int width, height;
     size_t pixels_missing;
     struct inflate_state *inflater;
-    uint8_t *block; /* one stored block */
-    uint8_t *whole; /* where the passes of an interlaced picture gather; otherwise NULL */
+    uint8_t *block;            /* one stored block */
+    uint8_t *whole;            /* where the passes of an interlaced picture gather; otherwise NULL */
+    struct unfilter *unfilter; /* NULL when libpng makes the rows */
 };
 
 static void fail(png_structp png, const char *message)
@@ -38,12 +41,18 @@ static void ignore_warning(png_structp png, const char *message)
 static void start_rows(png_structp png, png_infop info)
 {
     struct reader *reader = png_get_progressive_ptr(png);
+    bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
+    int channels = png_get_channels(png, info);
+    if (channels >= 3 && png_get_bit_depth(png, info) == 8 && !interlaced &&
+        !png_get_valid(png, info, PNG_INFO_tRNS))
+        reader->unfilter = unfilter_new(reader->decoding->arena, reader->width, reader->height, channels,
+                                        reader->decoding->sink);
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     png_set_swap(png);
     png_read_update_info(png, info);
-    if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE)
+    if (!interlaced)
         return;
     size_t size = row_size(reader->source->layout, reader->width) * reader->height;
     reader->whole = arena_try_alloc(reader->decoding->arena, size);
@@ -103,6 +112,19 @@ static void feed_header(const struct reader *reader)
     feed(reader, file->transparency.whole.data, file->transparency.whole.size);
 }
 
+/* Passes on what the block holds. */
+static void feed_inflated(const struct reader *reader, unsigned size)
+{
+    if (reader->unfilter) {
+        if (!unfilter_take(reader->unfilter, (struct bytes){ reader->block + STORED_HEAD, size }))
+            png_error(reader->png, "a row has no known filter");
+    } else if (reader->pixels_missing) {
+        memcpy(reader->block, (uint8_t[]){ 0, size & 255, size >> 8, ~size & 255, ~size >> 8 & 255 },
+               STORED_HEAD);
+        feed_chunk(reader, "IDAT", (struct bytes){ reader->block, STORED_HEAD + size });
+    }
+}
+
 static void feed_deflated(const struct reader *reader, struct bytes deflated)
 {
     struct inflate_state *inflater = reader->inflater;
@@ -113,11 +135,7 @@ static void feed_deflated(const struct reader *reader, struct bytes deflated)
         inflater->avail_out = STORED_SIZE;
         if (isal_inflate(inflater) != ISAL_DECOMP_OK)
             png_error(reader->png, "its pixels cannot be decompressed");
-        unsigned size = STORED_SIZE - inflater->avail_out;
-        memcpy(reader->block, (uint8_t[]){ 0, size & 255, size >> 8, ~size & 255, ~size >> 8 & 255 },
-               STORED_HEAD);
-        if (reader->pixels_missing)
-            feed_chunk(reader, "IDAT", (struct bytes){ reader->block, STORED_HEAD + size });
+        feed_inflated(reader, STORED_SIZE - inflater->avail_out);
     } while (inflater->avail_out == 0);
 }
 
@@ -136,7 +154,7 @@ static void feed_pixels(const struct reader *reader, struct bytes rest)
             png_error(reader->png, "its pixels fail their checksum");
         feed_deflated(reader, (struct bytes){ chunk.content.data + skipped, chunk.content.size - skipped });
     }
-    if (reader->pixels_missing)
+    if (reader->unfilter ? unfilter_rows_missing(reader->unfilter) > 0 : reader->pixels_missing > 0)
         png_error(reader->png, "some of its pixels are missing");
 }
 

@@ -1,6 +1,7 @@
 """Still pictures of every kind come out as an independent decoder reads them."""
 import io
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -46,9 +47,22 @@ def test_png_palette(read, depth, interlaced):
     assert difference(read.pixels(file), palette[indices[..., 0]]).max() <= 1
 
 
-def test_png_colour_key(read):
-    samples = np.array([[[1000, 2000, 3000], [1000, 2000, 3001]]])
-    file = files.png(samples, depth=16, before=[chunk(b"tRNS", struct.pack(">3H", 1000, 2000, 3000))])
+@pytest.mark.parametrize("kind, channels", [(files.RGB, 3), (files.RGBA, 4)])
+@pytest.mark.parametrize("width, height", [(1, 1), (2, 70), (33, 32), (34, 97), (131, 35)])
+def test_png_filters(read, kind, channels, width, height):
+    """Any bytes are a picture. The second band of rows has only the filters that do not look left."""
+    chance = np.random.default_rng(3)
+    rows = chance.integers(0, 256, (height, 1 + width * channels), np.uint8)
+    rows[:, 0] %= 5
+    rows[32:64, 0] &= 2
+    file = files.framed_png(width, height, [chunk(b"IDAT", zlib.compress(rows.tobytes()))], kind)
+    assert difference(read.pixels(file), decoded(file)).max() <= (1 if channels == 4 else 0)
+
+
+@pytest.mark.parametrize("depth, key", [(8, (10, 20, 30)), (16, (1000, 2000, 3000))])
+def test_png_colour_key(read, depth, key):
+    samples = np.array([[key, np.add(key, (0, 0, 1))]])
+    file = files.png(samples, depth=depth, before=[chunk(b"tRNS", struct.pack(">3H", *key))])
     assert read.pixels(file)[0, :, 3].tolist() == [0, 255]
 
 

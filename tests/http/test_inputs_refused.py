@@ -1,6 +1,7 @@
 """Damaged, foreign and oversized pictures are refused with the reason."""
 import struct
 import zlib
+import zlib
 
 import numpy as np
 import pytest
@@ -61,6 +62,7 @@ def test_png_that_is_wrong_inside(read):
                  files.framed_png(96, 65, [chunk(b"IDAT", stream)]),
                  files.framed_png(96, 64, [chunk(b"IDAT", stream)], depth=7),
                  files.framed_png(96, 64, [chunk(b"IDAT", bytes(flipped))]),
+                 files.framed_png(1, 1, [chunk(b"IDAT", zlib.compress(b"\5rgb"))]),
                  files.apng((8, 8), [(scene(8, 8, True), x, 0, 50, 0, 0) for x in (0, 1)])):
         assert "damaged" in read.refusal(file, "damaged_picture")
 
