@@ -5,10 +5,7 @@
 #include "tear/paper.glsl"
 
 layout(binding = 1) uniform sampler2D field; // distances to the hole's edge and to the print's
-uniform vec2 field_size;
-uniform float field_step;
-uniform float detail, shadow_strength;
-uniform uint seed;
+flat in Bake bake;
 
 layout(location = 0) out vec4 marks;
 layout(location = 1) out vec4 outline;
@@ -16,7 +13,7 @@ layout(location = 1) out vec4 outline;
 // Three octaves of raggedness, below the two that the field already has.
 const float NICK_FREQUENCY = 39.0, FRAY_FREQUENCY = 97.0, FUZZ_FREQUENCY = 230.0;
 const float NICK_DEPTH = 0.0046, FRAY_DEPTH = 0.0023, FUZZ_DEPTH = 0.0011;
-// The darkness of the three parts of an edge's shadow. The widest reaches as far as sheet.c bakes.
+// The darkness of the three parts of an edge's shadow. The widest reaches as far as bake.c bakes.
 const float THROWN_SHADOW = 0.48, CONTACT_SHADOW = 0.33, AMBIENT_SHADOW = 0.15, AMBIENT_REACH = 0.05;
 // The torn edge stands this far off what is under it, give or take LIFT_SWING.
 const float LIFT = 0.012, LIFT_SWING = 0.008;
@@ -26,12 +23,12 @@ const float STRAY_REACH = 0.007;
 
 vec2 broad_edges(vec2 place)
 {
-    return sample_at(field, place / field_step, field_size).xy;
+    return sample_at(field, place * bake.field_scale, bake.field_size).xy;
 }
 
 vec2 facets(vec2 position, uint octave)
 {
-    return faceted_noise2(position, seed * 8u + octave) * 2.0 - 1.0;
+    return faceted_noise2(position, bake.seed * 8u + octave) * 2.0 - 1.0;
 }
 
 // How far the hole's edge and the print's are moved. server/effects/tear/field.c allows for the most.
@@ -42,12 +39,12 @@ vec2 raggedness(vec2 place, float vigour)
     vec2 fuzz = facets(place * TURN * FUZZ_FREQUENCY, 2u);
     // The print's edge partly follows the nicks in the hole's.
     nick.y = 0.6 * nick.x + 0.7 * nick.y;
-    return detail * (vigour * (NICK_DEPTH * nick + FRAY_DEPTH * fray) + FUZZ_DEPTH * fuzz);
+    return bake.detail * (vigour * (NICK_DEPTH * nick + FRAY_DEPTH * fray) + FUZZ_DEPTH * fuzz);
 }
 
 float covered(float distance, float softness)
 {
-    return saturate(distance / max(pixel, softness) + 0.5);
+    return saturate(distance / max(site.pixel, softness) + 0.5);
 }
 
 // The paper thins to a fuzz at its edge, and a few fibres stand out from it in tufts.
@@ -80,22 +77,22 @@ float hole_shadow(float broad, float hole, float towards_light, float lift, floa
     float ambient = ramp(-AMBIENT_REACH, 0.01, broad);
     float light =
         (1.0 - THROWN_SHADOW * thrown) * (1.0 - CONTACT_SHADOW * contact) * (1.0 - AMBIENT_SHADOW * ambient);
-    return 1.0 - pow(light, shadow_strength);
+    return 1.0 - pow(light, bake.shadow_strength);
 }
 
 float squared_cosine_to_track(float distance)
 {
     vec2 slope = vec2(dFdx(distance), dFdy(distance));
-    float part = dot(slope, along);
+    float part = dot(slope, site.along);
     return part * part / max(dot(slope, slope), 1e-20);
 }
 
 void main()
 {
-    vec2 place = place_of_pixel(gl_FragCoord.xy);
-    Paper paper = paper_at(place + 0.618 * float(seed & 0xffu));
-    vec2 mood = smooth_noise2(TURN * place * 6.0, seed * 8u + 3u) * 2.0 - 1.0;
-    float fuzz = min(detail * 1.4, 1.0);
+    vec2 place = place_of_pixel(site, gl_FragCoord.xy);
+    Paper paper = paper_at(place + 0.618 * float(bake.seed & 0xffu));
+    vec2 mood = smooth_noise2(TURN * place * 6.0, bake.seed * 8u + 3u) * 2.0 - 1.0;
+    float fuzz = min(bake.detail * 1.4, 1.0);
 
     vec2 broad = broad_edges(place);
     vec2 edges = broad + raggedness(place, 0.8 + 0.4 * mood.y);
@@ -104,7 +101,7 @@ void main()
     float share = saturate(hole / max(hole - print, 1e-4));
 
     float lift = LIFT + LIFT_SWING * mood.x;
-    float towards_light = broad_edges(place - fall * lift).x;
+    float towards_light = broad_edges(place - site.fall * lift).x;
     float facing = clamp((broad.x - towards_light) / lift, -1.0, 1.0); // 1 where the edge faces the light
 
     float printed = covered(print, 0.0);

@@ -12,12 +12,14 @@
 //   a  the square of the cosine between the edge's normal and the track
 #include "tear/layout.glsl"
 
-// server/effects/tear/sheet.c bakes as far as these reach.
+flat in Site site;
+
+// server/effects/tear/bake.c bakes as far as these reach.
 const float OUTLINE_REACH = 0.04, OUTLINE_PIXELS = 5.0;
 
 float fine_reach()
 {
-    return max(0.008, OUTLINE_PIXELS * pixel);
+    return max(0.008, OUTLINE_PIXELS * site.pixel);
 }
 
 vec2 pack_depths(vec2 depths)

@@ -2,14 +2,11 @@
 #include "lib/noise.glsl"
 #include "tear/baked.glsl"
 #include "tear/paper.glsl"
-#include "tear/shadow.glsl"
-#include "tear/stock.glsl"
 
 layout(binding = 1) uniform sampler2D source;
 layout(binding = 2) uniform sampler2D outline;
-uniform vec2 lane;
-uniform float fold, anchor;
-uniform float shadow_strength, crumple;
+layout(binding = 3) uniform sampler2D shadow_map; // what the flaps cast on the sheet
+flat in Flap flap;
 
 const vec3 SKY = vec3(0.34, 0.345, 0.365), SUN = vec3(0.70, 0.69, 0.67), BOUNCE = vec3(0.1, 0.088, 0.075);
 // The share of the print that shows through the back, and how much more does where the paper has split.
@@ -34,18 +31,18 @@ struct Spot {
 
 vec4 read_flat(sampler2D sheet, vec2 place)
 {
-    vec2 inside = clamp(place, vec2(0.5 * pixel), picture_size - 0.5 * pixel);
-    return textureLod(sheet, pixel_of_place(inside) / vec2(textureSize(sheet, 0)), 0.0);
+    vec2 inside = clamp(place, vec2(0.5 * site.pixel), site.size - 0.5 * site.pixel);
+    return textureLod(sheet, pixel_of_place(site, inside) / vec2(textureSize(sheet, 0)), 0.0);
 }
 
 // The distance inside the picture and the lane, and the squared cosine between that edge's normal and the
 // track.
 vec2 straight_edge(vec2 place)
 {
-    vec2 inside = min(place, picture_size - place);
-    vec2 edge = inside.x < inside.y ? vec2(inside.x, along.x) : vec2(inside.y, along.y);
-    float offset = dot(place, beam), in_lane = min(offset - lane.x, lane.y - offset);
-    edge = in_lane < edge.x ? vec2(in_lane, dot(beam, along)) : edge;
+    vec2 inside = min(place, site.size - place);
+    vec2 edge = inside.x < inside.y ? vec2(inside.x, site.along.x) : vec2(inside.y, site.along.y);
+    float offset = dot(place, site.beam), in_lane = min(offset - flap.lane.x, flap.lane.y - offset);
+    edge = in_lane < edge.x ? vec2(in_lane, dot(site.beam, site.along)) : edge;
     return vec2(edge.x, edge.y * edge.y);
 }
 
@@ -55,7 +52,7 @@ float creases(vec2 flat_track, float inland, float sharpness)
 {
     const vec2 FREQUENCY = vec2(24.0, 4.2);
     vec2 noise = faceted_noise2(flat_track * FREQUENCY, 0u) - 0.5;
-    float softness = max(0.03, 0.8 * FREQUENCY.x * pixel / sharpness);
+    float softness = max(0.03, 0.8 * FREQUENCY.x * site.pixel / sharpness);
     float kink = clamp(noise.y / softness, -1.0, 1.0) * max(0.5 - 1.6 * abs(noise.y), 0.0);
     return 0.34 * noise.x + kink * (0.3 + 0.3 * ramp(OUTLINE_REACH, 0.0, inland));
 }
@@ -64,11 +61,11 @@ float creases(vec2 flat_track, float inland, float sharpness)
 // track, and `steepness` how fast the height does.
 Spot spot_at(vec2 flat_track, float squeeze, float steepness)
 {
-    vec2 place = place_of(flat_track);
+    vec2 place = place_of(site, flat_track);
     vec4 texel = read_flat(outline, place);
     vec2 depths = unpack_depths(texel.rg), straight = straight_edge(place);
     float lengthwise = straight.x < depths.x ? straight.y : texel.a;
-    float slant = shear * steepness;
+    float slant = site.shear * steepness;
     float stretch = sqrt(mix(1.0 + slant * slant, squeeze * squeeze, lengthwise));
 
     Spot spot;
@@ -76,7 +73,7 @@ Spot spot_at(vec2 flat_track, float squeeze, float steepness)
     spot.print = read_flat(source, place);
     spot.depth = min(depths.x, straight.x);
     spot.inland = min(depths.y, straight.x);
-    spot.footprint = pixel * min(stretch, OUTLINE_PIXELS);
+    spot.footprint = site.pixel * min(stretch, OUTLINE_PIXELS);
     spot.cover = saturate(spot.depth / spot.footprint + 0.5);
     spot.thin = texel.b;
 
@@ -84,16 +81,20 @@ Spot spot_at(vec2 flat_track, float squeeze, float steepness)
     float sharpness = 1.0 / max(squeeze, 1.0);
     spot.grain = sharpness * ((0.5 + 0.7 * spot.thin) * paper.tooth + (0.12 + 0.5 * spot.thin) * paper.felt);
     spot.relief =
-        crumple * creases(flat_track, spot.inland, sharpness) + 0.4 * spot.grain + 0.08 * paper.cloud;
+        flap.crumple * creases(flat_track, spot.inland, sharpness) + 0.4 * spot.grain + 0.08 * paper.cloud;
     return spot;
 }
 
-// The light is kept to one side of the curl, whichever way the tear runs, so that the curl looks round.
-vec2 light_direction()
+// Bare paper where the source is `print`; both are premultiplied. Translucent paper lets the print through.
+vec3 bare_paper(vec4 print)
 {
-    float lengthwise = dot(fall, along);
-    float side = (lengthwise < 0.0 ? 0.22 : -0.22) - 0.3 * lengthwise;
-    return vec2(side, sqrt(1.0 - side * side));
+    return mix(print.rgb, flap.paper.rgb * print.a, flap.paper.a);
+}
+
+// `position` is in pixels.
+float shadow_at(vec2 position)
+{
+    return sample_at(shadow_map, position * flap.shadow_scale + flap.shadow_margin, flap.shadow_size).a;
 }
 
 // The share of the pixel that lies within `width` of the flap's edge, out of the share that the flap covers.
@@ -107,7 +108,7 @@ float edging(Spot spot, float width)
 // print's alpha.
 vec3 back_color(Spot spot, vec2 normal, float openness)
 {
-    float facing = saturate(dot(normal, light_direction()) + 0.3 * spot.relief * (1.0 - 0.6 * normal.y));
+    float facing = saturate(dot(normal, flap.sun) + 0.3 * spot.relief * (1.0 - 0.6 * normal.y));
     float grazing = normal.x * normal.x;
     vec3 light = SKY * (0.24 + 0.76 * normal.y) * (0.4 + 0.6 * openness) +
                  SUN * facing * (0.5 + 0.5 * facing) * openness + BOUNCE * grazing * grazing;
@@ -126,9 +127,8 @@ vec3 back_color(Spot spot, vec2 normal, float openness)
 vec3 front_color(Spot spot, vec2 normal, float openness, float height)
 {
     float lifted = ramp(0.0, LIFT_OFF, height);
-    vec2 sun = light_direction();
-    float facing = saturate(dot(normal, sun));
-    float light = min(1.0 + 0.5 * (facing - sun.y), 1.0) * openness;
+    float facing = saturate(dot(normal, flap.sun));
+    float light = min(1.0 + 0.5 * (facing - flap.sun.y), 1.0) * openness;
     float gloss = facing * facing;
     gloss *= gloss;
     gloss *= gloss;

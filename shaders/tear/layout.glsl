@@ -1,33 +1,23 @@
-// Where the tear lies on the canvas. server/effects/tear/layout.h describes places and the track.
-#include "lib/common.glsl"
+// Between pixels, places and the track.
+#include "tear/constants.glsl"
 
-uniform vec2 canvas_size, picture_corner; // in pixels
-uniform vec2 picture_size;
-uniform float pixel;
-uniform vec2 along, across, beam, fall;
-uniform float shear;
-
-vec2 place_of_pixel(vec2 position)
+vec2 place_of_pixel(Site site, vec2 position)
 {
-    return (position - picture_corner) * pixel;
+    return (position - site.corner) * site.pixel;
 }
 
-vec2 pixel_of_place(vec2 place)
+vec2 pixel_of_place(Site site, vec2 place)
 {
-    return place / pixel + picture_corner;
+    return place * site.pixels + site.corner;
 }
 
-vec2 track_of(vec2 place)
+vec2 place_of(Site site, vec2 track)
 {
-    return vec2(dot(place, along), dot(place, across));
+    return site.along * track.x + site.across * track.y;
 }
 
-vec2 place_of(vec2 track)
+vec2 track_of_pixel(Site site, vec2 position)
 {
-    return along * track.x + across * track.y;
-}
-
-vec2 clip_of_pixel(vec2 position)
-{
-    return position / canvas_size * 2.0 - 1.0;
+    vec2 place = place_of_pixel(site, position);
+    return vec2(dot(place, site.along), dot(place, site.across));
 }

@@ -1,13 +1,8 @@
 #version 310 es
 // Looks down through the layers of a roll, nearest first, until the pixel is covered.
-// server/effects/tear/curl.h describes the layers.
 #include "tear/flap.glsl"
 
-uniform uint layers;                     // a bit for each that may show here
-uniform int grounded_layer;              // the one that leaves the sheet; negative once the roll is free
-uniform float outer_radius, outer_start; // of the layer of bit 0
-uniform float gap, axis_height;
-uniform vec3 cone, ripple;
+flat in Roll roll;
 
 out vec4 color;
 
@@ -36,7 +31,7 @@ float light_past(float distance, float opacity)
 {
     float shade =
         0.42 * ramp(0.3 * OUTLINE_REACH, -0.008, distance) + 0.36 * ramp(OUTLINE_REACH, -0.01, distance);
-    return 1.0 - shade * opacity * min(shadow_strength, 1.25);
+    return 1.0 - shade * opacity * min(flap.shadow_strength, 1.25);
 }
 
 // Where a line of sight meets one layer.
@@ -51,19 +46,20 @@ struct Hit {
 Hit hit_layer(int index, bool is_upper, float offset, float position_across, float scale)
 {
     float side = is_upper ? 1.0 : -1.0;
-    float radius = outer_radius - 0.5 * gap * float(index);
-    float start = outer_start + 0.5 * PI * float(index) * (outer_radius + radius + 0.5 * gap);
-    offset += is_upper ? 0.5 * gap : 0.0;
+    float radius = roll.outer_radius - 0.5 * roll.gap * float(index);
+    float start = roll.outer_start + 0.5 * PI * float(index) * (roll.outer_radius + radius + 0.5 * roll.gap);
+    offset += is_upper ? 0.5 * roll.gap : 0.0;
     float x = clamp(offset / radius, -1.0, 1.0);
 
     Hit hit;
     hit.normal = vec2(side * x, sqrt(1.0 - x * x));
-    hit.height = scale * (axis_height + side * radius * hit.normal.y);
+    hit.height = scale * (roll.axis_height + side * radius * hit.normal.y);
     hit.clearance = scale * (radius - abs(offset));
     float behind = scale * (start + radius * arc_cosine(-side * x));
     // A pixel at the silhouette spans a finite arc, however steep the paper is at its centre.
-    float squeeze = inversesqrt(min(hit.normal.y * hit.normal.y + pixel / (radius * scale), 1.0));
-    hit.spot = spot_at(vec2(anchor - behind, position_across + shear * hit.height), squeeze, x * squeeze);
+    float squeeze = inversesqrt(min(hit.normal.y * hit.normal.y + site.pixel / (radius * scale), 1.0));
+    hit.spot =
+        spot_at(vec2(flap.anchor - behind, position_across + site.shear * hit.height), squeeze, x * squeeze);
     return hit;
 }
 
@@ -74,22 +70,23 @@ vec4 shade_layer(Hit hit, bool is_upper, bool is_grounded, float openness, float
     vec3 face = is_upper ? back_color(hit.spot, hit.normal, openness)
                          : front_color(hit.spot, hit.normal, inside * (0.3 + 0.7 * openness), hit.height);
     // A lower half gives way at the silhouette that it shares with an upper one, or it would darken it.
-    float cover = hit.spot.cover * saturate(hit.clearance / pixel + (is_upper ? 0.5 : 0.0));
+    float cover = hit.spot.cover * saturate(hit.clearance * site.pixels + (is_upper ? 0.5 : 0.0));
     return vec4(face, hit.spot.print.a) * cover;
 }
 
 void main()
 {
-    vec2 track = track_of(place_of_pixel(gl_FragCoord.xy));
-    float scale = 1.0 + wave(cone, track.y) + wave(ripple, track.y);
-    float dent = DENT_DEPTH * crumple * (faceted_noise2(vec2(track.y, anchor) * DENT_FREQUENCY, 1u).x - 0.5);
-    float offset = (track.x - fold) / (scale + dent);
-    float ground_light = 1.0 - shadow_at(track);
+    vec2 track = track_of_pixel(site, gl_FragCoord.xy);
+    float scale = 1.0 + wave(roll.cone, track.y) + wave(roll.ripple, track.y);
+    float dent =
+        DENT_DEPTH * flap.crumple * (faceted_noise2(vec2(track.y, flap.anchor) * DENT_FREQUENCY, 1u).x - 0.5);
+    float offset = (track.x - flap.fold) / (scale + dent);
+    float ground_light = 1.0 - shadow_at(gl_FragCoord.xy);
     // The paper joins the lowest layer at the fold, so that layer has no front half.
-    uint absent = grounded_layer == 0 && fold - track.x <= 0.0 ? 1u : 0u;
+    uint absent = roll.grounded_layer == 0 && flap.fold - track.x <= 0.0 ? 1u : 0u;
 
     float openness = 1.0;
-    uint pending = layers;
+    uint pending = roll.layers;
     color = vec4(0.0);
 
     do {
@@ -97,12 +94,12 @@ void main()
         int index = is_upper ? findLSB(pending & UPPER_LAYERS) : findMSB(pending);
         uint bit = 1u << uint(index);
         Hit hit = hit_layer(index, is_upper, offset, track.y, scale);
-        vec4 layer = shade_layer(hit, is_upper, index == grounded_layer, openness, ground_light);
+        vec4 layer = shade_layer(hit, is_upper, index == roll.grounded_layer, openness, ground_light);
         color += bit == absent ? vec4(0.0) : layer * (1.0 - color.a);
 
         float outside = max(-hit.spot.inland, -hit.clearance * OUTLINE_REACH / SIDE_SHADE_REACH);
         openness *= light_past(outside, hit.spot.print.a * (is_upper ? 1.0 : 0.6));
         // Layers nest, so a pixel that is clear of one is clear of all within it.
-        pending &= ~absent & (hit.clearance < -max(pixel, SIDE_SHADE_REACH) ? bit - 1u : ~bit);
+        pending &= ~absent & (hit.clearance < -max(site.pixel, SIDE_SHADE_REACH) ? bit - 1u : ~bit);
     } while (pending != 0u && color.a < OPAQUE);
 }

@@ -1,8 +1,7 @@
 // What both faces of a spiral get from spiral.vert.
 #include "tear/flap.glsl"
 
-uniform float crest; // the silhouette, along the track
-
+flat in Sail sail;
 in vec2 flat_position;
 in vec2 tangent;
 in float height;
@@ -18,5 +17,5 @@ float spiral_squeeze()
 Spot spiral_spot()
 {
     float squeeze = spiral_squeeze();
-    return spot_at(vec2(anchor - flat_position.x, flat_position.y), squeeze, tangent.y * squeeze);
+    return spot_at(vec2(flap.anchor - flat_position.x, flat_position.y), squeeze, tangent.y * squeeze);
 }

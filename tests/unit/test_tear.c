@@ -59,6 +59,13 @@ static void plan(struct scene *scene)
     scene->plan = tear_curl_plan(&scene->tear, &scene->layout, &scene->flap, 0, 0);
 }
 
+static struct xyz bend(const struct tear_pose *pose, struct xy flat)
+{
+    struct xyz bent;
+    tear_pose_bend(pose, &flat, 1, &bent);
+    return bent;
+}
+
 static float distance_between(struct xyz a, struct xyz b)
 {
     return hypotf(hypotf(a.x - b.x, a.y - b.y), a.z - b.z);
@@ -70,9 +77,9 @@ static void assert_length_is_kept(const struct scene *scene, float progress, flo
     enum { PIECES = 1500 };
     struct tear_pose pose = tear_curl_pose(&scene->plan, progress);
     float flat_length = pose.anchor - scene->flap.along.from, piece = flat_length / PIECES, length = 0;
-    struct xyz last = tear_pose_bend(&pose, (struct xy){ pose.anchor, across });
+    struct xyz last = bend(&pose, (struct xy){ pose.anchor, across });
     for (int i = 1; i <= PIECES; i++) {
-        struct xyz next = tear_pose_bend(&pose, (struct xy){ pose.anchor - i * piece, across });
+        struct xyz next = bend(&pose, (struct xy){ pose.anchor - i * piece, across });
         assert_float_equal(distance_between(last, next), piece, 0.02F * piece);
         assert_true(next.z > -1e-3F);
         length += distance_between(last, next);
@@ -100,7 +107,7 @@ static void the_roll_leaves_the_sheet_at_the_fold(void **state)
     struct scene *scene = *state;
     plan(scene);
     struct tear_pose pose = tear_curl_pose(&scene->plan, 0.5F);
-    struct xyz bent = tear_pose_bend(&pose, (struct xy){ pose.fold - 0.002F, 0.5F });
+    struct xyz bent = bend(&pose, (struct xy){ pose.fold - 0.002F, 0.5F });
     assert_float_equal(bent.x, pose.fold - 0.002F, 1e-5F);
     assert_float_equal(bent.z, 0, 1e-4F);
 }
@@ -120,8 +127,8 @@ static void a_free_roll_turns_without_growing(void **state)
         struct xyz early_axis = { early.fold, flat.y, scale * early.height };
         struct xyz late_axis = { late.fold, flat.y, scale * early.height };
         /* Half circles stray from a true spiral by about half a gap. */
-        assert_float_equal(distance_between(tear_pose_bend(&late, flat), late_axis),
-                           distance_between(tear_pose_bend(&early, flat), early_axis), 0.6F * early.gap);
+        assert_float_equal(distance_between(bend(&late, flat), late_axis),
+                           distance_between(bend(&early, flat), early_axis), 0.6F * early.gap);
     }
 }
 
@@ -135,7 +142,7 @@ static void the_spiral_follows_the_originals_formula(void **state)
     float k = 1.53F * HEIGHT / WIDTH;
     for (int i = 0; i <= 10; i++) {
         float d = pose.fold * i / 10;
-        struct xyz bent = tear_pose_bend(&pose, (struct xy){ pose.fold - d, 0.3F });
+        struct xyz bent = bend(&pose, (struct xy){ pose.fold - d, 0.3F });
         struct xyz wanted = { pose.fold - d * cosf(k * d), 0.3F, d * sinf(k * d) };
         assert_float_equal(distance_between(bent, wanted), 0, 1e-3F);
     }

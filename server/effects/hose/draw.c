@@ -155,8 +155,7 @@ void hose_reload(void *memory, const void *params, const struct stage *stage)
     struct error same_as_in_prepare;
     if (!state->tile.pixels || !fill_tile(&state->tile, stage, &same_as_in_prepare))
         return;
-    gl_texture_write(&state->tile_texture, state->tile.pixels);
-    glGenerateMipmap(GL_TEXTURE_2D);
+    gl_tile_write(&state->tile_texture, &state->tile);
 }
 
 /* Draws the `used` texels of a texture, each of which covers `texel` of the target's width and height. */

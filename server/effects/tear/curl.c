@@ -33,9 +33,23 @@ static float roll_radius(const struct tear_curl_plan *plan, float wound)
     return sqrtf(plan->core * plan->core + plan->gap * wound / (TEAR_PI * least_scale(plan)));
 }
 
-static float wave_at(struct tear_wave wave, float across)
+/* Within 0.000001 for an angle of a few turns, and unlike sinf it vectorises. */
+static inline float sine(float angle)
 {
-    return wave.amplitude * sinf(wave.frequency * across + wave.phase);
+    float half_turns = rintf(angle * (1 / TEAR_PI)), x = angle - half_turns * TEAR_PI, square = x * x;
+    float series = 1 - square * (1.0F / 72) * (1 - square * (1.0F / 110));
+    series = 1 - square * (1.0F / 6) * (1 - square * (1.0F / 20) * (1 - square * (1.0F / 42) * series));
+    return (int)half_turns & 1 ? -x * series : x * series;
+}
+
+static inline float cosine(float angle)
+{
+    return sine(angle + TEAR_PI / 2);
+}
+
+static inline float wave_at(struct tear_wave wave, float across)
+{
+    return wave.amplitude * sine(wave.frequency * across + wave.phase);
 }
 
 static void pose_roll(struct tear_pose *pose, const struct tear_curl_plan *plan, float travelled)
@@ -72,31 +86,41 @@ struct tear_pose tear_curl_pose(const struct tear_curl_plan *plan, float progres
                                 plan->trail * powf(time, BRISKNESS));
 }
 
-static struct xy seen_at(const struct tear_pose *pose, const struct tear_layout *layout, struct xy flat)
+/* Lines across the flat flap, by which to tell where it has gone. */
+enum { GAUGE_LINES = 65, LINE_POINTS = 4, GAUGE_POINTS = GAUGE_LINES * LINE_POINTS };
+
+struct gauge {
+    struct xy points[GAUGE_POINTS];
+    int count;
+};
+
+static void lay_gauge(struct gauge *gauge, const struct tear_flap *flap)
 {
-    struct xyz bent = tear_pose_bend(pose, flat);
+    gauge->count = 0;
+    for (int i = GAUGE_LINES - 1; i >= 0; i--) {
+        float along = flap->along.from + (flap->along.to - flap->along.from) * i / (GAUGE_LINES - 1);
+        struct interval across = tear_flap_across(flap, (struct interval){ along, along });
+        for (int j = 0; j < LINE_POINTS && !interval_is_empty(across); j++)
+            gauge->points[gauge->count++] =
+                (struct xy){ along, across.from + (across.to - across.from) * j / (LINE_POINTS - 1) };
+    }
+}
+
+static struct xy seen_at(const struct tear_layout *layout, struct xyz bent)
+{
     return (struct xy){ bent.x, bent.y - layout->shear * bent.z };
 }
 
 /* Whether any of a flap that has come free is still to be seen. */
 static bool is_in_view(const struct tear_pose *pose, const struct tear_layout *layout,
-                       const struct tear_flap *flap)
+                       const struct gauge *gauge)
 {
-    enum { STEPS_ALONG = 64, STEPS_ACROSS = 3 };
-    for (int i = STEPS_ALONG; i >= 0; i--) {
-        float along = flap->along.from + (flap->along.to - flap->along.from) * i / STEPS_ALONG;
-        struct interval across = tear_flap_across(flap, (struct interval){ along, along });
-        if (interval_is_empty(across))
-            continue;
-        struct xy last = seen_at(pose, layout, (struct xy){ along, across.from });
-        for (int j = 1; j <= STEPS_ACROSS; j++) {
-            struct xy flat = { along, across.from + (across.to - across.from) * j / STEPS_ACROSS };
-            struct xy next = seen_at(pose, layout, flat);
-            if (tear_layout_meets_canvas(layout, last, next))
-                return true;
-            last = next;
-        }
-    }
+    struct xyz bent[GAUGE_POINTS];
+    tear_pose_bend(pose, gauge->points, gauge->count, bent);
+    for (int i = 1; i < gauge->count; i++)
+        if (i % LINE_POINTS &&
+            tear_layout_meets_canvas(layout, seen_at(layout, bent[i - 1]), seen_at(layout, bent[i])))
+            return true;
     return false;
 }
 
@@ -107,9 +131,11 @@ static float travel_to_leave(const struct tear_curl_plan *plan, const struct tea
     static const float first_step = 0.25F, precision = 0.004F, least_follow_through = 0.03F;
     float seen = length_of(plan) + least_follow_through;
     bool has_left = false;
+    struct gauge gauge;
+    lay_gauge(&gauge, flap);
     for (float step = first_step; step > precision && step < TEAR_FAR;) {
         struct tear_pose pose = pose_after(plan, seen + step);
-        if (is_in_view(&pose, layout, flap))
+        if (is_in_view(&pose, layout, &gauge))
             seen += step;
         else
             has_left = true;
@@ -192,24 +218,29 @@ int tear_roll_layer_at(const struct tear_pose *pose, float behind)
     return (int)(2 * wound / (slope + sqrtf(GREATER(square, 0))));
 }
 
-static struct xyz bend_roll(const struct tear_pose *pose, struct xy flat)
+static inline struct xyz bend_roll(const struct tear_pose *pose, struct xy flat)
 {
     float scale = tear_roll_scale(pose, flat.y), behind = (pose->anchor - flat.x) / scale;
     int index = tear_roll_layer_at(pose, behind);
     struct tear_layer layer = tear_roll_layer(pose, index);
     float angle = (behind - layer.paper.from) / layer.radius,
           reach = index % 2 ? -layer.radius : layer.radius;
-    return (struct xyz){ pose->fold + scale * (layer.centre + reach * cosf(angle)), flat.y,
-                         scale * (pose->height - reach * sinf(angle)) };
+    return (struct xyz){ pose->fold + scale * (layer.centre + reach * cosine(angle)), flat.y,
+                         scale * (pose->height - reach * sine(angle)) };
 }
 
-static struct xyz bend_spiral(const struct tear_pose *pose, struct xy flat)
+static inline struct xyz bend_spiral(const struct tear_pose *pose, struct xy flat)
 {
     float behind = pose->anchor - flat.x, angle = pose->rate * behind;
-    return (struct xyz){ pose->fold - behind * cosf(angle), flat.y, behind * sinf(angle) };
+    return (struct xyz){ pose->fold - behind * cosine(angle), flat.y, behind * sine(angle) };
 }
 
-struct xyz tear_pose_bend(const struct tear_pose *pose, struct xy flat)
+VECTORISED __attribute__((flatten)) void tear_pose_bend(const struct tear_pose *restrict pose,
+                                                        const struct xy *restrict flat, int count,
+                                                        struct xyz *restrict bent)
 {
-    return pose->curl == TEAR_ROLL ? bend_roll(pose, flat) : bend_spiral(pose, flat);
+    for (int i = 0; pose->curl == TEAR_ROLL && i < count; i++)
+        bent[i] = bend_roll(pose, flat[i]);
+    for (int i = 0; pose->curl == TEAR_SPIRAL && i < count; i++)
+        bent[i] = bend_spiral(pose, flat[i]);
 }

@@ -54,8 +54,8 @@ struct tear_curl_plan tear_curl_plan(const struct tear *tear, const struct tear_
 /* `progress` must be past the plan's delay. */
 struct tear_pose tear_curl_pose(const struct tear_curl_plan *plan, float progress);
 
-/* Where a point of the flat flap, behind the anchor, has gone. */
-struct xyz tear_pose_bend(const struct tear_pose *pose, struct xy flat);
+/* Where points of the flat flap, behind the anchor, have gone. */
+void tear_pose_bend(const struct tear_pose *pose, const struct xy *flat, int count, struct xyz *bent);
 
 float tear_roll_scale(const struct tear_pose *pose, float across);
 struct tear_layer tear_roll_layer(const struct tear_pose *pose, int index);

@@ -19,26 +19,40 @@ static const float MOST_CRUMPLE = 1.5F;
 /* Room for anti-aliasing. */
 static const float FRINGE_PIXELS = 2;
 
-/* One flap to draw. */
-struct curl {
-    const struct tear_sheet *sheet;
-    const struct tear_shadow *shadow;
-    const struct tear_flap *flap;
-    const struct tear_pose *pose;
-};
-
-static void use_program(const struct curl *curl, const char *vertex, const char *fragment)
+/* The light is kept to one side of the curl, whichever way the tear runs, so that the curl looks round. */
+static void set_sun(const struct tear_layout *layout)
 {
-    const struct tear_sheet *sheet = curl->sheet;
-    tear_sheet_use(sheet, vertex, fragment);
-    tear_paper_apply(sheet->gl, sheet->layout);
-    gl_texture_bind(&sheet->source, SOURCE_UNIT);
-    gl_texture_bind(&sheet->outline, OUTLINE_UNIT);
-    tear_shadow_apply(curl->shadow, SHADOW_UNIT);
-    gl_set_vec2("lane", curl->flap->lane.from, curl->flap->lane.to);
-    gl_set_float("fold", curl->pose->fold);
-    gl_set_float("anchor", curl->pose->anchor);
-    gl_set_float("crumple", fminf(sheet->tear->roughness, MOST_CRUMPLE));
+    static const float least_lean = 0.22F, lean_with_shadows = 0.3F;
+    float lengthwise = tear_dot(layout->fall, layout->along);
+    float side = (lengthwise < 0 ? least_lean : -least_lean) - lean_with_shadows * lengthwise;
+    gl_set_vec2("given_flap.sun", side, sqrtf(1 - side * side));
+}
+
+static void set_shadow(const struct tear_shadow *shadow)
+{
+    gl_texture_bind(&shadow->texture, SHADOW_UNIT);
+    gl_set_vec2("given_flap.shadow_size", shadow->texture.width, shadow->texture.height);
+    gl_set_float("given_flap.shadow_scale", 1 / shadow->haze.cell);
+    gl_set_float("given_flap.shadow_margin", shadow->haze.margin);
+}
+
+static void use_program(const struct tear_curled_flap *curl, const char *vertex, const char *fragment)
+{
+    struct color paper = curl->tear->paper;
+    gl_use_program(curl->gl, vertex, fragment);
+    tear_layout_apply(curl->layout);
+    tear_paper_bind(curl->gl, curl->layout);
+    gl_texture_bind(curl->source, SOURCE_UNIT);
+    gl_texture_bind(curl->outline, OUTLINE_UNIT);
+    set_shadow(curl->shadow);
+    set_sun(curl->layout);
+    gl_set_vec2("canvas_size", curl->layout->canvas_width, curl->layout->canvas_height);
+    gl_set_vec4("given_flap.paper", paper.r, paper.g, paper.b, paper.a);
+    gl_set_vec2("given_flap.lane", curl->flap->lane.from, curl->flap->lane.to);
+    gl_set_float("given_flap.fold", curl->pose->fold);
+    gl_set_float("given_flap.anchor", curl->pose->anchor);
+    gl_set_float("given_flap.shadow_strength", curl->tear->shadow);
+    gl_set_float("given_flap.crumple", fminf(curl->tear->roughness, MOST_CRUMPLE));
 }
 
 struct roll {
@@ -81,13 +95,13 @@ static void set_roll(const struct roll *roll)
 {
     const struct tear_pose *pose = roll->pose;
     struct tear_layer first = tear_roll_layer(pose, roll->first_layer);
-    gl_set_float("outer_radius", first.radius);
-    gl_set_float("outer_start", first.paper.from);
-    gl_set_float("gap", pose->gap);
-    gl_set_float("axis_height", pose->height);
-    gl_set_int("grounded_layer", -roll->first_layer);
-    gl_set_vec3("cone", pose->cone.amplitude, pose->cone.frequency, pose->cone.phase);
-    gl_set_vec3("ripple", pose->ripple.amplitude, pose->ripple.frequency, pose->ripple.phase);
+    gl_set_float("given_roll.outer_radius", first.radius);
+    gl_set_float("given_roll.outer_start", first.paper.from);
+    gl_set_float("given_roll.gap", pose->gap);
+    gl_set_float("given_roll.axis_height", pose->height);
+    gl_set_int("given_roll.grounded_layer", -roll->first_layer);
+    gl_set_vec3("given_roll.cone", pose->cone.amplitude, pose->cone.frequency, pose->cone.phase);
+    gl_set_vec3("given_roll.ripple", pose->ripple.amplitude, pose->ripple.frequency, pose->ripple.phase);
 }
 
 /* Neighbouring runs of slices share a side exactly, so there are no cracks between them. */
@@ -107,7 +121,7 @@ static void draw_run(const struct roll *roll, struct interval across, uint32_t l
 {
     if (layers == 0)
         return;
-    gl_set_uint("layers", layers);
+    gl_set_uint("given_roll.layers", layers);
     set_side(roll, "first_side", across.from);
     set_side(roll, "second_side", across.to);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
@@ -132,15 +146,15 @@ static void draw_slices(const struct roll *roll, struct interval across)
     draw_run(roll, run, run_layers);
 }
 
-static void draw_roll(const struct curl *curl)
+static void draw_roll(const struct tear_curled_flap *curl)
 {
     const struct tear_pose *pose = curl->pose;
-    const struct tear_layout *layout = curl->sheet->layout;
+    const struct tear_layout *layout = curl->layout;
     float sway = pose->cone.amplitude + pose->ripple.amplitude, fringe = FRINGE_PIXELS * layout->pixel;
     struct roll roll = { layout, curl->flap, pose, tear_roll_layer_at(pose, 0) & ~1, 0 };
     int last_layer = tear_roll_layer_at(pose, (pose->anchor - curl->flap->along.from) / (1 - sway));
     roll.layer_count = LESSER(last_layer + 1 - roll.first_layer, MOST_LAYERS);
-    use_program(curl, "tear/box.vert", "tear/roll.frag");
+    use_program(curl, "tear/roll.vert", "tear/roll.frag");
     set_roll(&roll);
     float top = (pose->height + tear_roll_layer(pose, roll.first_layer).radius) * (1 + sway);
     draw_slices(&roll, (struct interval){ curl->flap->across.from - top * layout->shear - fringe,
@@ -148,13 +162,13 @@ static void draw_roll(const struct curl *curl)
 }
 
 /* Draws one face of a spiral: the paper that lies in a range of distances behind the anchor. */
-static void draw_sail(const struct curl *curl, const char *fragment, struct interval behind)
+static void draw_sail(const struct tear_curled_flap *curl, const char *fragment, struct interval behind)
 {
     if (behind.from >= behind.to)
         return;
     const struct tear_flap *flap = curl->flap;
     const struct tear_pose *pose = curl->pose;
-    float fringe = FRINGE_PIXELS * curl->sheet->layout->pixel;
+    float fringe = FRINGE_PIXELS * curl->layout->pixel;
     struct xyz rows[SPIRAL_ROWS];
     float step = (behind.to - behind.from) / (SPIRAL_ROWS - 1);
     for (int i = 0; i < SPIRAL_ROWS; i++) {
@@ -167,27 +181,27 @@ static void draw_sail(const struct curl *curl, const char *fragment, struct inte
     }
     use_program(curl, "tear/spiral.vert", fragment);
     glUniform3fv(gl_uniform("rows"), SPIRAL_ROWS, &rows->x);
-    gl_set_float("rate", pose->rate);
-    gl_set_float("crest", pose->fold - TEAR_CREST_ANGLE / pose->rate * cosf(TEAR_CREST_ANGLE));
+    gl_set_float("given_sail.rate", pose->rate);
+    gl_set_float("given_sail.crest", pose->fold - TEAR_CREST_ANGLE / pose->rate * cosf(TEAR_CREST_ANGLE));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * SPIRAL_ROWS);
 }
 
 /* The print faces up as far as the crest, and the rest arches back over it. */
-static void draw_spiral(const struct curl *curl)
+static void draw_spiral(const struct tear_curled_flap *curl)
 {
-    float fringe = FRINGE_PIXELS * curl->sheet->layout->pixel, crest = TEAR_CREST_ANGLE / curl->pose->rate;
+    float fringe = FRINGE_PIXELS * curl->layout->pixel, crest = TEAR_CREST_ANGLE / curl->pose->rate;
     float nearest = fmaxf(curl->pose->anchor - curl->flap->along.to, 0) - fringe;
     float furthest = curl->pose->anchor - curl->flap->along.from + fringe;
     draw_sail(curl, "tear/spiral_front.frag", (struct interval){ nearest, fminf(crest, furthest) });
     draw_sail(curl, "tear/spiral_back.frag", (struct interval){ fmaxf(crest, nearest), furthest });
 }
 
-void tear_curl_draw(const struct tear_sheet *sheet, const struct tear_shadow *shadow,
-                    const struct tear_flap *flap, const struct tear_pose *pose)
+void tear_curl_draw(const struct tear_curled_flap *curl)
 {
-    struct curl curl = { sheet, shadow, flap, pose };
-    if (pose->curl == TEAR_ROLL)
-        draw_roll(&curl);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    if (curl->pose->curl == TEAR_ROLL)
+        draw_roll(curl);
     else
-        draw_spiral(&curl);
+        draw_spiral(curl);
 }

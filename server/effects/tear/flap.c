@@ -70,8 +70,8 @@ struct interval tear_flap_across(const struct tear_flap *flap, struct interval a
     return across;
 }
 
-float tear_flap_opacity(const struct tear_flap *flap, const struct tear_layout *layout,
-                        const struct tear_field *field, struct xy place)
+static inline float opacity_at(const struct tear_flap *flap, const struct tear_layout *layout,
+                               const struct tear_field *field, struct xy place)
 {
     const struct tear_grid *grid = &field->grid;
     if (place.x < 0 || place.y < 0 || place.x >= layout->size.x || place.y >= layout->size.y ||
@@ -81,4 +81,13 @@ float tear_flap_opacity(const struct tear_flap *flap, const struct tear_layout *
     int cell = LESSER((int)(place.y / grid->step), grid->rows - 1) * grid->columns + column;
     float inside = 0.5F - field->edges[cell].print / grid->step;
     return CLAMP(inside, 0, 1) * field->alpha[cell];
+}
+
+void tear_flap_opacities(const struct tear_flap *flap, const struct tear_layout *layout,
+                         const struct tear_field *field, struct xy first, float spacing, int count,
+                         float *restrict opacities)
+{
+    for (int i = 0; i < count; i++)
+        opacities[i] = opacity_at(flap, layout, field,
+                                  tear_place_of(layout, (struct xy){ first.x + i * spacing, first.y }));
 }

@@ -20,6 +20,7 @@ void tear_flap_measure(struct tear_flap *flap, const struct tear_layout *layout,
 /* The extent across the track of one stretch of the flap; empty if there is no paper there. */
 struct interval tear_flap_across(const struct tear_flap *flap, struct interval along);
 
-/* Roughly how opaque the flap is at a place, from 0 to 1. */
-float tear_flap_opacity(const struct tear_flap *flap, const struct tear_layout *layout,
-                        const struct tear_field *field, struct xy place);
+/* Roughly how opaque the flap is, from 0 to 1, at points `spacing` apart along the track. */
+void tear_flap_opacities(const struct tear_flap *flap, const struct tear_layout *layout,
+                         const struct tear_field *field, struct xy first, float spacing, int count,
+                         float *opacities);

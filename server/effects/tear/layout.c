@@ -40,19 +40,6 @@ static void set_directions(struct tear_layout *layout, const struct tear *tear)
     layout->across = (struct xy){ -hand * layout->along.y, hand * layout->along.x };
 }
 
-static void set_bounds(struct tear_layout *layout)
-{
-    layout->canvas_along = layout->canvas_across = INTERVAL_EMPTY;
-    for (int corner = 0; corner < 4; corner++) {
-        int x = corner & 1 ? layout->canvas_width : 0, y = corner & 2 ? layout->canvas_height : 0;
-        struct xy place = { (x - layout->picture.x) * layout->pixel,
-                            (y - layout->picture.y) * layout->pixel };
-        struct xy track = tear_track_of(layout, place);
-        interval_widen(&layout->canvas_along, track.x, track.x);
-        interval_widen(&layout->canvas_across, track.y, track.y);
-    }
-}
-
 struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *stage)
 {
     float pixel = 1.0F / LESSER(stage->picture.width, stage->picture.height);
@@ -65,7 +52,6 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
         .fall = SHADOW_FALL,
     };
     set_directions(&layout, tear);
-    set_bounds(&layout);
     layout.start = fminf(layout.along.x, 0) * layout.size.x + fminf(layout.along.y, 0) * layout.size.y;
     layout.length = fabsf(layout.along.x) * layout.size.x + fabsf(layout.along.y) * layout.size.y;
     layout.flattening = tear->curl == TEAR_ROLL ? 1 : restraint(layout.length);
@@ -84,16 +70,9 @@ static void clip(struct interval *shares, float start, float end, float limit)
     shares->to = fminf(shares->to, fmaxf(enter, leave));
 }
 
-static struct xy pixel_of(const struct tear_layout *layout, struct xy track)
-{
-    struct xy place = tear_place_of(layout, track);
-    return (struct xy){ place.x / layout->pixel + layout->picture.x,
-                        place.y / layout->pixel + layout->picture.y };
-}
-
 bool tear_layout_meets_canvas(const struct tear_layout *layout, struct xy one, struct xy other)
 {
-    struct xy start = pixel_of(layout, one), end = pixel_of(layout, other);
+    struct xy start = tear_pixel_of(layout, one), end = tear_pixel_of(layout, other);
     struct interval shares = { 0, 1 };
     clip(&shares, start.x, end.x, layout->canvas_width);
     clip(&shares, start.y, end.y, layout->canvas_height);
@@ -102,13 +81,13 @@ bool tear_layout_meets_canvas(const struct tear_layout *layout, struct xy one, s
 
 void tear_layout_apply(const struct tear_layout *layout)
 {
-    gl_set_vec2("canvas_size", layout->canvas_width, layout->canvas_height);
-    gl_set_vec2("picture_corner", layout->picture.x, layout->picture.y);
-    gl_set_vec2("picture_size", layout->size.x, layout->size.y);
-    gl_set_float("pixel", layout->pixel);
-    gl_set_vec2("along", layout->along.x, layout->along.y);
-    gl_set_vec2("across", layout->across.x, layout->across.y);
-    gl_set_vec2("beam", layout->beam.x, layout->beam.y);
-    gl_set_vec2("fall", layout->fall.x, layout->fall.y);
-    gl_set_float("shear", layout->shear);
+    gl_set_vec2("given_site.corner", layout->picture.x, layout->picture.y);
+    gl_set_vec2("given_site.size", layout->size.x, layout->size.y);
+    gl_set_vec2("given_site.along", layout->along.x, layout->along.y);
+    gl_set_vec2("given_site.across", layout->across.x, layout->across.y);
+    gl_set_vec2("given_site.beam", layout->beam.x, layout->beam.y);
+    gl_set_vec2("given_site.fall", layout->fall.x, layout->fall.y);
+    gl_set_float("given_site.pixel", layout->pixel);
+    gl_set_float("given_site.pixels", 1 / layout->pixel);
+    gl_set_float("given_site.shear", layout->shear);
 }

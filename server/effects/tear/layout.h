@@ -30,8 +30,7 @@ struct tear_layout {
     struct xy along, across; /* the track's axes as directions among places; `across` never points up */
     float chord;             /* of the picture, along `axis` through its middle */
     float start, length;     /* of the picture along the track, from its first corner to its last */
-    struct interval canvas_along, canvas_across; /* its bounds in the track's frame */
-    struct xy fall;                              /* the way shadows fall, as a direction among places */
+    struct xy fall;          /* the way shadows fall, as a direction among places */
     /* The viewer looks a little along the fold: a point at height z is seen `shear` z less far across. */
     float shear;
     /* Heights count for this much in the shear and in shadows, so that a very tall spiral stays in view. */
@@ -46,7 +45,7 @@ struct tear_layout tear_layout_of(const struct tear *tear, const struct stage *s
 /* Whether any of the line between two points in the track's frame is on the canvas. */
 bool tear_layout_meets_canvas(const struct tear_layout *layout, struct xy one, struct xy other);
 
-/* Sets the uniforms of shaders/tear/layout.glsl in the current program. */
+/* Sets `given_site` of shaders/tear/constants.glsl in the current program. */
 void tear_layout_apply(const struct tear_layout *layout);
 
 static inline float tear_dot(struct xy a, struct xy b)
@@ -63,6 +62,19 @@ static inline struct xy tear_place_of(const struct tear_layout *layout, struct x
 {
     return (struct xy){ layout->along.x * track.x + layout->across.x * track.y,
                         layout->along.y * track.x + layout->across.y * track.y };
+}
+
+static inline struct xy tear_place_of_pixel(const struct tear_layout *layout, struct xy position)
+{
+    return (struct xy){ (position.x - layout->picture.x) * layout->pixel,
+                        (position.y - layout->picture.y) * layout->pixel };
+}
+
+static inline struct xy tear_pixel_of(const struct tear_layout *layout, struct xy track)
+{
+    struct xy place = tear_place_of(layout, track);
+    return (struct xy){ place.x / layout->pixel + layout->picture.x,
+                        place.y / layout->pixel + layout->picture.y };
 }
 
 /* Holds nothing until it is widened. */

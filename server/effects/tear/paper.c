@@ -5,7 +5,7 @@
 
 enum { SIDE = 256, TEXELS = SIDE * SIDE, TEXTURE_UNIT = 0 };
 
-/* The side of the patch as a length. */
+/* The side of the patch as a length, as in paper.glsl. */
 static const float PATCH_LENGTH = 0.17F;
 
 struct fibres {
@@ -97,14 +97,17 @@ static const void *make_patch(struct gl *gl, struct arena *lasting)
         }
     }
     struct gl_texture *texture = ARENA_NEW(lasting, struct gl_texture);
-    *texture = gl_tile_new(lasting, &patch, GL_LINEAR_MIPMAP_NEAREST);
+    *texture = gl_tile_new(lasting, &patch, GL_LINEAR);
     arena_free(scratch);
     return texture;
 }
 
-void tear_paper_apply(struct gl *gl, const struct tear_layout *layout)
+/* The level is the same everywhere, and llvmpipe is slow to choose one for each pixel. */
+void tear_paper_bind(struct gl *gl, const struct tear_layout *layout)
 {
-    gl_texture_bind(gl_keep(gl, make_patch), TEXTURE_UNIT);
-    gl_set_float("patch_scale", 1 / PATCH_LENGTH);
-    gl_set_float("patch_level", log2f(SIDE / PATCH_LENGTH * layout->pixel));
+    const struct gl_texture *patch = gl_keep(gl, make_patch);
+    long level = lroundf(log2f(SIDE / PATCH_LENGTH * layout->pixel));
+    glBindTexture(GL_TEXTURE_2D, patch->id);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, CLAMP(level, 0, ilogb(SIDE)));
+    gl_texture_bind(patch, TEXTURE_UNIT);
 }

@@ -3,5 +3,5 @@
 
 #include "effects/tear/layout.h"
 
-/* Sets the uniforms of shaders/tear/paper.glsl in the current program, and binds its texture. */
-void tear_paper_apply(struct gl *gl, const struct tear_layout *layout);
+/* Binds the texture of shaders/tear/paper.glsl, at the level of detail that suits the canvas. */
+void tear_paper_bind(struct gl *gl, const struct tear_layout *layout);

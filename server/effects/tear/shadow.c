@@ -4,9 +4,11 @@
  */
 #include "effects/tear/shadow.h"
 
-#include <string.h>
+#include "image/pixel.h"
 
 enum { CLOSE_BLUR = 3, WIDE_BLUR = 7, MARGIN = WIDE_BLUR + 2, MOST_CELLS = 384 * 384, MOST_SIDE = 2048 };
+/* Stretches of paper that are cast together. */
+enum { BATCH = 63 };
 
 /* How far a shadow falls from the paper, for each length of height. */
 static const float CLOSE_THROW = 0.1F, WIDE_THROW = 0.5F;
@@ -21,98 +23,122 @@ static const float SPIRAL_STEP = 0.02F, SPIRAL_SPACING = 0.6F, SPIRAL_REACH = 0.
 struct tear_shadow tear_shadow_new(struct arena *arena, const struct tear *tear,
                                    const struct tear_layout *layout, const struct tear_field *field)
 {
-    struct interval along = layout->canvas_along, across = layout->canvas_across;
-    struct xy size = { along.to - along.from, across.to - across.from };
+    struct xy size = { layout->canvas_width * layout->pixel, layout->canvas_height * layout->pixel };
     bool rolls = tear->curl == TEAR_ROLL;
     float wanted = rolls ? CLAMP(ROLL_STEP * tear->radius, FINEST_STEP, COARSEST_STEP) : SPIRAL_STEP;
     float step = fmaxf(wanted, fmaxf(sqrtf(size.x * size.y / MOST_CELLS), fmaxf(size.x, size.y) / MOST_SIDE));
     /* One margin gathers paper that is just off the canvas, and the second gives its blur room. */
+    int columns = (int)(size.x / step) + 4 * MARGIN, rows = (int)(size.y / step) + 4 * MARGIN;
     struct tear_shadow shadow = {
         .layout = layout,
         .field = field,
-        .corner = { along.from - 2 * MARGIN * step, across.from - 2 * MARGIN * step },
+        .haze = { { columns, rows, NULL }, step / layout->pixel, 2 * MARGIN },
         .step = step,
-        .columns = (int)(size.x / step) + 4 * MARGIN,
-        .rows = (int)(size.y / step) + 4 * MARGIN,
         .spacing = rolls ? step : SPIRAL_SPACING * step,
         .reach = rolls ? ROLL_REACH * tear->radius : SPIRAL_REACH,
         .shaded_x = INTERVAL_EMPTY,
         .shaded_y = INTERVAL_EMPTY,
     };
-    int count = shadow.columns * shadow.rows;
-    shadow.close = ARENA_ARRAY(arena, float, count);
-    shadow.wide = ARENA_ARRAY(arena, float, count);
-    shadow.spare = ARENA_ARRAY(arena, float, shadow.columns *shadow.rows);
-    shadow.darkness = ARENA_ARRAY(arena, uint8_t, count);
-    shadow.texture = gl_texture_new(arena, GL_R8, shadow.columns, shadow.rows, GL_LINEAR, NULL);
+    shadow.close = ARENA_ARRAY(arena, float, columns *rows);
+    shadow.wide = ARENA_ARRAY(arena, float, columns *rows);
+    shadow.spare = ARENA_ARRAY(arena, float, columns *rows);
+    shadow.haze.image.pixels = arena_alloc(arena, image_size(&shadow.haze.image));
+    shadow.texture = gl_texture_new(arena, GL_RGBA8, columns, rows, GL_LINEAR, NULL);
     return shadow;
 }
 
-static void drop(struct tear_shadow *shadow, float *plane, struct xyz point, struct xy throw, float amount)
+/* Where the stretches of a batch shade the grid, in cells, and how much if they are opaque. */
+struct drops {
+    float x[BATCH], y[BATCH], amount[BATCH];
+};
+
+static inline void aim_drop(const struct tear_shadow *shadow, struct drops *drops, int index,
+                            struct xyz point, struct xy throw)
 {
-    float x = (point.x + throw.x * point.z - shadow->corner.x) / shadow->step;
-    float y = (point.y + throw.y * point.z - shadow->corner.y) / shadow->step;
-    if (!(x >= MARGIN && x < shadow->columns - MARGIN - 1 && y >= MARGIN && y < shadow->rows - MARGIN - 1))
-        return;
-    interval_widen(&shadow->shaded_x, x, x);
-    interval_widen(&shadow->shaded_y, y, y);
-    float right = x - (int)x, down = y - (int)y;
-    float *cell = plane + (size_t)y * (size_t)shadow->columns + (size_t)x;
-    cell[0] += amount * (1 - right) * (1 - down);
-    cell[1] += amount * right * (1 - down);
-    cell[shadow->columns] += amount * (1 - right) * down;
-    cell[shadow->columns + 1] += amount * right * down;
+    struct xy pixel = tear_pixel_of(shadow->layout,
+                                    (struct xy){ point.x + throw.x * point.z, point.y + throw.y * point.z });
+    drops->x[index] = pixel.x / shadow->haze.cell + shadow->haze.margin - 0.5F;
+    drops->y[index] = pixel.y / shadow->haze.cell + shadow->haze.margin - 0.5F;
 }
 
-/* Casts the stretch of paper between two bent points. */
-static void cast_between(struct tear_shadow *shadow, struct xyz a, struct xyz b, struct xy fall,
-                         float opacity)
+/* Each stretch lies between two of the bent points. */
+VECTORISED static void aim(const struct tear_shadow *restrict shadow, const struct xyz *restrict bent,
+                           int count, struct drops *restrict close, struct drops *restrict wide)
 {
-    a.z *= shadow->layout->flattening;
-    b.z *= shadow->layout->flattening;
-    struct xyz middle = { (a.x + b.x) / 2, a.y, (a.z + b.z) / 2 };
-    float cells = opacity * shadow->spacing / (shadow->step * shadow->step);
-    float lifted = CLAMP(middle.z / LIFT_OFF, 0, 1), nearness = GREATER(1 - middle.z / shadow->reach, 0);
-    float faintness = 1 / (1 + middle.z * middle.z / (HALF_SHADOW_HEIGHT * HALF_SHADOW_HEIGHT));
-    struct xy close = { fall.x * CLOSE_THROW, fall.y * CLOSE_THROW };
-    struct xy wide = { fall.x * WIDE_THROW, fall.y * WIDE_THROW };
-    drop(shadow, shadow->close, middle, close, cells * lifted * nearness * fabsf(b.x - a.x));
-    drop(shadow, shadow->wide, middle, wide,
-         cells * lifted * faintness * fabsf(b.x - a.x + wide.x * (b.z - a.z)));
-}
-
-static void cast_row(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose,
-                     float across)
-{
-    const struct tear_layout *layout = shadow->layout;
-    struct xy fall = tear_track_of(layout, layout->fall);
-    float end = fminf(pose->anchor, flap->along.to);
-    int count = (int)ceilf((end - flap->along.from) / shadow->spacing);
-    struct xyz last = { 0 };
-    bool has_last = false;
+    struct xy fall = tear_track_of(shadow->layout, shadow->layout->fall);
+    struct xy close_throw = { fall.x * CLOSE_THROW, fall.y * CLOSE_THROW };
+    struct xy wide_throw = { fall.x * WIDE_THROW, fall.y * WIDE_THROW };
+    float cells = shadow->spacing / (shadow->step * shadow->step), flattening = shadow->layout->flattening;
     for (int i = 0; i < count; i++) {
-        float from = flap->along.from + i * shadow->spacing;
-        struct xy place = tear_place_of(layout, (struct xy){ from + shadow->spacing / 2, across });
-        float opacity = tear_flap_opacity(flap, layout, shadow->field, place);
-        if (opacity > 0) {
-            struct xyz first = has_last ? last : tear_pose_bend(pose, (struct xy){ from, across });
-            last = tear_pose_bend(pose, (struct xy){ LESSER(from + shadow->spacing, end), across });
-            cast_between(shadow, first, last, fall, opacity);
-        }
-        has_last = opacity > 0;
+        float run = bent[i + 1].x - bent[i].x, rise = (bent[i + 1].z - bent[i].z) * flattening;
+        struct xyz middle = { bent[i].x + run / 2, bent[i].y, bent[i].z * flattening + rise / 2 };
+        float lifted = CLAMP(middle.z / LIFT_OFF, 0, 1), nearness = GREATER(1 - middle.z / shadow->reach, 0);
+        float faintness = 1 / (1 + middle.z * middle.z / (HALF_SHADOW_HEIGHT * HALF_SHADOW_HEIGHT));
+        aim_drop(shadow, close, i, middle, close_throw);
+        aim_drop(shadow, wide, i, middle, wide_throw);
+        close->amount[i] = cells * lifted * nearness * fabsf(run);
+        wide->amount[i] = cells * lifted * faintness * fabsf(run + wide_throw.x * rise);
     }
+}
+
+static void drop(struct tear_shadow *shadow, float *plane, const struct drops *drops, const float *opacities,
+                 int count)
+{
+    int columns = shadow->haze.image.width;
+    float right_end = columns - MARGIN - 1, lower_end = shadow->haze.image.height - MARGIN - 1;
+    struct interval shaded_x = shadow->shaded_x, shaded_y = shadow->shaded_y;
+    for (int i = 0; i < count; i++) {
+        float x = drops->x[i], y = drops->y[i], amount = drops->amount[i] * opacities[i];
+        if (!(amount > 0 && x >= MARGIN && x < right_end && y >= MARGIN && y < lower_end))
+            continue;
+        interval_widen(&shaded_x, x, x);
+        interval_widen(&shaded_y, y, y);
+        float right = x - (int)x, down = y - (int)y;
+        float *cell = &plane[(int)y * columns + (int)x];
+        cell[0] += amount * (1 - right) * (1 - down);
+        cell[1] += amount * right * (1 - down);
+        cell[columns] += amount * (1 - right) * down;
+        cell[columns + 1] += amount * right * down;
+    }
+    shadow->shaded_x = shaded_x;
+    shadow->shaded_y = shaded_y;
+}
+
+/* Casts `count` stretches along the track, from `start` and no further than `end`. */
+static void cast_batch(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose,
+                       struct xy start, float end, int count)
+{
+    float opacities[BATCH];
+    struct xy flat[BATCH + 1];
+    struct xyz bent[BATCH + 1];
+    struct drops close, wide;
+    for (int i = 0; i <= count; i++)
+        flat[i] = (struct xy){ LESSER(start.x + i * shadow->spacing, end), start.y };
+    start.x += shadow->spacing / 2;
+    tear_flap_opacities(flap, shadow->layout, shadow->field, start, shadow->spacing, count, opacities);
+    tear_pose_bend(pose, flat, count + 1, bent);
+    aim(shadow, bent, count, &close, &wide);
+    drop(shadow, shadow->close, &close, opacities, count);
+    drop(shadow, shadow->wide, &wide, opacities, count);
 }
 
 void tear_shadow_cast(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose)
 {
-    int rows = (int)ceilf((flap->across.to - flap->across.from) / shadow->spacing);
-    for (int row = 0; row < rows; row++)
-        cast_row(shadow, flap, pose, flap->across.from + (row + 0.5F) * shadow->spacing);
+    float spacing = shadow->spacing, end = fminf(pose->anchor, flap->along.to);
+    int rows = (int)ceilf((flap->across.to - flap->across.from) / spacing);
+    int count = (int)ceilf((end - flap->along.from) / spacing);
+    for (int row = 0; row < rows; row++) {
+        for (int first = 0; first < count; first += BATCH) {
+            struct xy start = { flap->along.from + first * spacing,
+                                flap->across.from + (row + 0.5F) * spacing };
+            cast_batch(shadow, flap, pose, start, end, LESSER(count - first, BATCH));
+        }
+    }
 }
 
 static size_t row_start(const struct tear_shadow *shadow, struct rect area, int row)
 {
-    return (size_t)(area.y + row) * (size_t)shadow->columns + (size_t)area.x;
+    return (size_t)(area.y + row) * (size_t)shadow->haze.image.width + (size_t)area.x;
 }
 
 static void clear(const struct tear_shadow *shadow, float *plane, struct rect area)
@@ -122,15 +148,15 @@ static void clear(const struct tear_shadow *shadow, float *plane, struct rect ar
 }
 
 /* Paper that overlaps casts no more than one layer does. */
-VECTORISED static void spread(const float *restrict from, float *restrict to, int count, float weight)
+static inline void spread(const float *restrict from, float *restrict to, int count, float weight)
 {
     for (int i = 0; i < count; i++)
         to[i] += weight * LESSER(from[i], 1);
 }
 
 /* Blurs `area` of one plane into another, in steps of `stride` cells, and leaves that area zero. */
-static void blur(const struct tear_shadow *shadow, float *from, float *to, struct rect area, int radius,
-                 ptrdiff_t stride)
+VECTORISED static void blur(const struct tear_shadow *shadow, float *from, float *to, struct rect area,
+                            int radius, ptrdiff_t stride)
 {
     for (int tap = -radius; tap <= radius; tap++) {
         float weight = (1 + cosf(TEAR_PI * tap / (radius + 1))) / (2 * (radius + 1));
@@ -147,11 +173,10 @@ static void soften(const struct tear_shadow *shadow, float *plane, struct rect a
     blur(shadow, plane, shadow->spare, area, radius, 1);
     area.x -= radius;
     area.width += 2 * radius;
-    blur(shadow, shadow->spare, plane, area, radius, shadow->columns);
+    blur(shadow, shadow->spare, plane, area, radius, shadow->haze.image.width);
 }
 
-/* Turns what has been cast into darkness, and returns the cells that it touches. */
-static struct rect develop(struct tear_shadow *shadow, float strength)
+VECTORISED static void darken(struct tear_shadow *shadow, float strength)
 {
     int left = (int)shadow->shaded_x.from, top = (int)shadow->shaded_y.from;
     struct rect area = { left, top, (int)shadow->shaded_x.to + 2 - left, (int)shadow->shaded_y.to + 2 - top };
@@ -163,35 +188,18 @@ static struct rect develop(struct tear_shadow *shadow, float strength)
     for (int row = 0; row < area.height; row++) {
         for (size_t i = row_start(shadow, area, row), end = i + (size_t)area.width; i < end; i++) {
             float light = (1 - close * shadow->close[i]) * (1 - wide * shadow->wide[i]);
-            shadow->darkness[i] = (uint8_t)(255.5F - 255 * light);
+            pixel_store(shadow->haze.image.pixels, i, (uint32_t)(int)(255.5F - 255 * light) << 24);
         }
     }
     clear(shadow, shadow->close, area);
     clear(shadow, shadow->wide, area);
     shadow->shaded_x = shadow->shaded_y = INTERVAL_EMPTY;
-    return area;
 }
 
-void tear_shadow_draw(struct tear_shadow *shadow, const struct tear_sheet *sheet, float strength)
+void tear_shadow_develop(struct tear_shadow *shadow, float strength)
 {
-    memset(shadow->darkness, 0, (size_t)shadow->columns * (size_t)shadow->rows);
-    struct rect area = interval_is_empty(shadow->shaded_x) ? (struct rect){ 0 } : develop(shadow, strength);
-    gl_texture_write(&shadow->texture, shadow->darkness);
-
-    tear_sheet_use(sheet, "tear/box.vert", "tear/shadow.frag");
-    tear_shadow_apply(shadow, 0);
-    float left = shadow->corner.x + area.x * shadow->step, top = shadow->corner.y + area.y * shadow->step;
-    float right = left + area.width * shadow->step;
-    gl_set_vec3("first_side", left, right, top);
-    gl_set_vec3("second_side", left, right, top + area.height * shadow->step);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-}
-
-void tear_shadow_apply(const struct tear_shadow *shadow, int unit)
-{
-    gl_texture_bind(&shadow->texture, unit);
-    gl_set_int("shadow_map", unit);
-    gl_set_vec2("shadow_corner", shadow->corner.x, shadow->corner.y);
-    gl_set_vec2("shadow_size", shadow->columns, shadow->rows);
-    gl_set_float("shadow_step", shadow->step);
+    memset(shadow->haze.image.pixels, 0, image_size(&shadow->haze.image));
+    if (!interval_is_empty(shadow->shaded_x))
+        darken(shadow, strength);
+    gl_texture_write(&shadow->texture, shadow->haze.image.pixels);
 }

@@ -2,20 +2,18 @@
 #pragma once
 
 #include "effects/tear/curl.h"
-#include "effects/tear/sheet.h"
+#include "effects/underlay.h"
 
 struct tear_shadow {
     const struct tear_layout *layout;
     const struct tear_field *field;
-    struct xy corner; /* the grid lies in the track's frame */
-    float step;
-    int columns, rows;
+    struct haze haze;    /* its texels are the grid's cells */
+    float step;          /* the side of a cell as a length */
     float spacing;       /* of the points at which flaps are sampled */
     float reach;         /* paper at this height casts only a wide shadow */
     float *close, *wide; /* how much paper shades each cell, from low and from high; zero between frames */
     float *spare;
     struct interval shaded_x, shaded_y; /* in cells */
-    uint8_t *darkness;
     struct gl_texture texture;
 };
 
@@ -23,11 +21,8 @@ struct tear_shadow {
 struct tear_shadow tear_shadow_new(struct arena *arena, const struct tear *tear,
                                    const struct tear_layout *layout, const struct tear_field *field);
 
-/* Adds a flap's shadow to the next tear_shadow_draw. */
+/* Adds a flap's shadow to the next tear_shadow_develop. */
 void tear_shadow_cast(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose);
 
-/* Blends what has been cast over the bound target. */
-void tear_shadow_draw(struct tear_shadow *shadow, const struct tear_sheet *sheet, float strength);
-
-/* Sets the uniforms of shaders/tear/shadow.glsl in the current program to the shadow last drawn. */
-void tear_shadow_apply(const struct tear_shadow *shadow, int unit);
+/* Turns what has been cast into the haze and its texture. */
+void tear_shadow_develop(struct tear_shadow *shadow, float strength);

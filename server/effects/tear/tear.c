@@ -1,6 +1,7 @@
 /* Paper tear: part of the picture peels away and curls up, leaving a hole with a white, fibrous rim. */
 #include "effects/tear/curl_draw.h"
 #include "effects/tear/shape.h"
+#include "effects/tear/sheet.h"
 
 static const struct choice masks[] = {
     { "band", TEAR_BAND, "A strip right across the picture.", NULL },
@@ -61,8 +62,9 @@ struct tearing {
     struct tear_field field;
     struct tear_flap flaps[TEAR_MOST_LANES];
     struct tear_curl_plan plans[TEAR_MOST_LANES];
-    struct tear_sheet sheet;
+    struct tear_baked baked;
     struct tear_shadow shadow;
+    struct gl_texture source, canvas;
     struct gl_target target;
 };
 
@@ -114,12 +116,13 @@ static bool prepare(void *state, const void *params, const struct stage *stage, 
             tearing->plans[i] =
                 tear_curl_plan(tear, layout, flap, tear_shape_delay(layout, i), stage->seed + i);
     }
-    float limit = bake_limit(tearing, stage->only_progress);
-    tearing->sheet = tear_sheet_new(tear, layout, &tearing->field, stage, limit);
     tearing->shadow = tear_shadow_new(stage->arena, tear, layout, &tearing->field);
-    struct gl_texture canvas =
-        gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
-    tearing->target = gl_target_new(stage->arena, &canvas, 1, NULL);
+    tearing->source =
+        gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_LINEAR, stage->source->pixels);
+    tearing->canvas = gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+    tearing->target = gl_target_new(stage->arena, &tearing->canvas, 1, NULL);
+    float limit = bake_limit(tearing, stage->only_progress);
+    tearing->baked = tear_bake(tear, layout, &tearing->field, stage, limit, &tearing->canvas);
     return true;
 }
 
@@ -128,36 +131,37 @@ static void reload(void *state, const void *params, const struct stage *stage)
     (void)params;
     struct tearing *tearing = state;
     tear_field_reload(&tearing->field, stage);
-    tear_sheet_reload(&tearing->sheet, stage->source);
+    gl_texture_write(&tearing->source, stage->source->pixels);
 }
 
-static void draw_flaps(struct tearing *tearing, const struct moment *moment, float shadow_strength)
+static void cast_shadows(struct tearing *tearing, const struct moment *moment, float strength)
 {
     for (int i = 0; i < TEAR_MOST_LANES; i++)
-        if (moment->is_curled[i] && shadow_strength > 0)
+        if (moment->is_curled[i] && strength > 0)
             tear_shadow_cast(&tearing->shadow, &tearing->flaps[i], &moment->poses[i]);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    tear_shadow_draw(&tearing->shadow, &tearing->sheet, shadow_strength);
-    /* Paper that curls in a later lane is nearer to the viewer. */
-    for (int i = 0; i < TEAR_MOST_LANES; i++)
-        if (moment->is_curled[i])
-            tear_curl_draw(&tearing->sheet, &tearing->shadow, &tearing->flaps[i], &moment->poses[i]);
+    tear_shadow_develop(&tearing->shadow, strength);
 }
 
 static const struct gl_target *draw(void *state, const void *params, const struct stage *stage,
                                     float progress)
 {
-    (void)stage;
     struct tearing *tearing = state;
     const struct tear *tear = params;
     struct moment moment = moment_at(tearing, progress);
-    tear_sheet_draw(&tearing->sheet, moment.folds, &tearing->target);
-    draw_flaps(tearing, &moment, tear->shadow * fminf((1 - progress) / SHADOW_FADE, 1));
+    cast_shadows(tearing, &moment, tear->shadow * fminf((1 - progress) / SHADOW_FADE, 1));
+    struct tear_sheet sheet = { tear, &tearing->layout, &tearing->baked, stage->source, moment.folds };
+    tear_sheet_paint(&sheet, &tearing->shadow.haze, &tearing->canvas);
+    gl_target_bind(&tearing->target);
+    /* Paper that curls in a later lane is nearer to the viewer. */
+    for (int i = 0; i < TEAR_MOST_LANES; i++)
+        if (moment.is_curled[i])
+            tear_curl_draw(&(struct tear_curled_flap){ stage->gl, tear, &tearing->layout, &tearing->source,
+                                                       &tearing->baked.outline, &tearing->shadow,
+                                                       &tearing->flaps[i], &moment.poses[i] });
     return &tearing->target;
 }
 
-/* However small the canvas, the band has edge tiles, and the page has hole tiles and shows both faces. */
+/* However small the canvas, the band has edge tiles, and the page shows both faces. */
 static const char *const warm_ups[] = {
     JSON({ "type" : "tear" }),
     JSON({ "type" : "tear", "mask" : "page", "curl" : "spiral", "rate" : 180 }),
