@@ -12,6 +12,8 @@ struct bytes {
     size_t size;
 };
 
+#define BYTES_OF(object) ((struct bytes){ (const uint8_t *)&(object), sizeof(object) })
+
 /* Zero-initialise, then call buffer_free; or take one from buffer_new. Growth aborts when memory runs out. */
 struct buffer {
     uint8_t *data;

@@ -14,6 +14,7 @@ struct server {
     const char *url;
     struct MHD_Daemon *daemon;
     struct clients *clients;
+    struct naming *naming;
     struct results *results;
     struct loans *loans;
     struct metrics *metrics;

@@ -3,6 +3,7 @@
 #include "fetch/gather.h"
 #include "http/loans.h"
 #include "http/metrics.h"
+#include "http/naming.h"
 #include "http/reply.h"
 #include "http/results.h"
 #include "http/routes.h"
@@ -51,13 +52,14 @@ bool route_render(struct exchange *exchange)
         return false;
     double fetch_seconds = clock_now() - fetch_began;
 
-    struct digest key = results_key(server->results, &order);
-    struct freshness_headers freshness = { digest_text(exchange->arena, &key, REPLY_TAG_BYTES),
+    struct pool_status pool = pool_status(server->services.pool);
+    struct result_names names = naming_apply(server->naming, pool.renderer, &order);
+    struct freshness_headers freshness = { digest_text(exchange->arena, &names.tag, REPLY_TAG_BYTES),
                                            gathering.fresh_for };
     if (reply_not_modified(exchange, freshness))
         return true;
     struct result result;
-    if (!obtain(exchange, &key, &order, pool_priority_of(binding->fields), &patience, &result) ||
+    if (!obtain(exchange, &names.key, &order, pool_priority_of(binding->fields), &patience, &result) ||
         !reply_result(exchange, blob_rope(result.file), &result.rendered.facts, freshness))
         return false;
     reply_header(exchange, "X-Cache", "%s", exchange->cache);

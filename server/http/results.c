@@ -1,9 +1,7 @@
 #include "http/results.h"
 
 #include "base/clock.h"
-#include "base/memfile.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -25,50 +23,21 @@ struct flight {
 struct results {
     struct pool *pool;
     struct allowance *allowance;
-    struct lru *cache; /* NULL when it is off */
-    struct digest build;
+    struct lru *cache;    /* NULL when it is off */
     pthread_mutex_t lock; /* guards the flights */
     LIST_HEAD(, flight) flights;
     atomic_long hits, misses;
 };
 
-static bool digest_program(struct digest *digest, struct error *error)
-{
-    int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return error_set(error, ERROR_RENDER_FAILED, "/proc/self/exe cannot be read: %m. Is /proc mounted?");
-    struct blob *program = blob_map(file, error);
-    memfile_close(&file);
-    if (!program)
-        return false;
-    struct bytes bytes = blob_bytes(program);
-    *digest = digest_of_parts(&bytes, 1);
-    blob_release(program);
-    return true;
-}
-
 struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size,
-                            struct allowance *allowance, struct error *error)
+                            struct allowance *allowance)
 {
     struct results *results = ARENA_NEW(arena, struct results);
     results->pool = pool;
     results->allowance = allowance;
     results->cache = cache_size ? lru_new(arena, cache_size, sizeof(struct rendered)) : NULL;
     pthread_mutex_init(&results->lock, NULL);
-    return digest_program(&results->build, error) ? results : NULL;
-}
-
-struct digest results_key(const struct results *results, const struct order *order)
-{
-    struct pool_status pool = pool_status(results->pool);
-    struct bytes parts[3 + BINDING_MOST_PICTURES] = {
-        { results->build.bytes, sizeof results->build.bytes },
-        bytes_of_text(pool.renderer),
-        order->request,
-    };
-    for (int i = 0; i < BINDING_MOST_PICTURES; i++)
-        parts[3 + i] = order->pictures[i];
-    return digest_of_parts(parts, COUNT_OF(parts));
+    return results;
 }
 
 static struct flight *find_flight(const struct results *results, const struct digest *key)

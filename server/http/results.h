@@ -15,12 +15,9 @@ struct result {
 
 /* A `cache_size` of 0 turns the cache off. The workers' copy of each order is charged to `allowance`. */
 struct results *results_new(struct arena *arena, struct pool *pool, size_t cache_size,
-                            struct allowance *allowance, struct error *error);
+                            struct allowance *allowance);
 
-/* Covers all that decides the bytes: the resolved request, the pictures' content, the build and the renderer.
- */
-struct digest results_key(const struct results *results, const struct order *order);
-
+/* The key is from naming_apply. */
 bool results_obtain(struct results *results, const struct digest *key, const struct order *order,
                     enum priority priority, const struct patience *patience, struct result *result,
                     struct error *error);

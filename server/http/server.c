@@ -6,6 +6,7 @@
 #include "http/listener.h"
 #include "http/loans.h"
 #include "http/metrics.h"
+#include "http/naming.h"
 #include "http/reply.h"
 #include "http/results.h"
 #include "http/routes.h"
@@ -240,9 +241,10 @@ struct server *server_start(struct arena *arena, const struct server_config *con
     server->metrics = metrics_new(arena);
     server->allowance.most = config->max_held;
     server->loans = loans_new(arena, &server->allowance);
-    server->results = results_new(arena, services->pool, config->cache_size, &server->allowance, error);
+    server->results = results_new(arena, services->pool, config->cache_size, &server->allowance);
+    server->naming = naming_new(arena, error);
     int listener =
-        server->results ? listener_open(arena, config->bind, config->port, &server->url, error) : -1;
+        server->naming ? listener_open(arena, config->bind, config->port, &server->url, error) : -1;
     if (listener < 0)
         return NULL;
     server->daemon = start_daemon(server, listener);

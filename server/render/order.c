@@ -5,7 +5,7 @@
 int order_pack(const struct order *order, struct error *error)
 {
     struct bytes parts[2 + BINDING_MOST_PICTURES] = {
-        { (const uint8_t *)&order->limits, sizeof order->limits },
+        BYTES_OF(order->limits),
         order->request,
     };
     for (int i = 0; i < BINDING_MOST_PICTURES; i++)

@@ -7,7 +7,7 @@
 
 bool pieces_add(int file, int index, struct bytes piece, struct error *error)
 {
-    struct bytes parts[] = { { (const uint8_t *)&index, sizeof index }, piece };
+    struct bytes parts[] = { BYTES_OF(index), piece };
     return memfile_write_parts(file, parts, COUNT_OF(parts), error);
 }
 

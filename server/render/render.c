@@ -65,7 +65,7 @@ int render_fit(struct render *render, struct attempt *attempt, struct pass_shape
         .reversible = !render->production->source_plays,
     };
     struct fit_header header = { take->trade, take->adjustments };
-    struct bytes parts[1 + BINDING_MOST_PICTURES] = { { (const uint8_t *)&header, sizeof header } };
+    struct bytes parts[1 + BINDING_MOST_PICTURES] = { BYTES_OF(header) };
     for (int i = 0; i < BINDING_MOST_PICTURES; i++)
         parts[1 + i] =
             (struct bytes){ take->artwork.pictures[i].pixels, image_size(&take->artwork.pictures[i]) };

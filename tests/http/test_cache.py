@@ -28,6 +28,14 @@ def test_the_key_is_the_resolved_request_and_the_pictures_content(cached):
         assert changed.headers["X-Cache"] == "miss" and changed.headers["ETag"] != first.headers["ETag"]
 
 
+def test_etags_agree_between_servers_but_a_forged_one_gets_nothing_from_the_cache(cached, fxd):
+    picture = pixels.encode(pixels.card(41, 30))
+    crc64_multiple = (0xC96C5795D7870F42 << 1 | 1).to_bytes(9, "little")  # adding it changes no CRC-64
+    first, forged = (cached.render({}, source=picture + tail).headers for tail in (bytes(9), crc64_multiple))
+    assert first["ETag"] == forged["ETag"] == fxd.render({}, source=picture + bytes(9)).headers["ETag"]
+    assert forged["X-Cache"] == "miss"
+
+
 def test_a_hit_keeps_its_headers(cached):
     request = {"source": "sample:sprite", "effect": "tear", "format": "gif", "fps": 60, "duration": 0.1,
                "width": 33}

@@ -1,0 +1,61 @@
+#include "http/naming.h"
+
+#include "base/blob.h"
+#include "base/memfile.h"
+
+#include <fcntl.h>
+#include <isa-l/crc64.h>
+#include <nettle/umac.h>
+#include <stdlib.h>
+
+struct naming {
+    struct digest build;
+    struct umac128_ctx secret_sum; /* with a random key, and nothing added yet */
+};
+
+static bool digest_program(struct digest *digest, struct error *error)
+{
+    int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return error_set(error, ERROR_RENDER_FAILED, "/proc/self/exe cannot be read: %m. Is /proc mounted?");
+    struct blob *program = blob_map(file, error);
+    memfile_close(&file);
+    if (!program)
+        return false;
+    struct bytes bytes = blob_bytes(program);
+    *digest = digest_of_parts(&bytes, 1);
+    blob_release(program);
+    return true;
+}
+
+struct naming *naming_new(struct arena *arena, struct error *error)
+{
+    struct naming *naming = ARENA_NEW(arena, struct naming);
+    uint8_t secret[UMAC_KEY_SIZE];
+    arc4random_buf(secret, sizeof secret);
+    umac128_set_key(&naming->secret_sum, secret);
+    return digest_program(&naming->build, error) ? naming : NULL;
+}
+
+struct result_names naming_apply(const struct naming *naming, const char *renderer, const struct order *order)
+{
+    uint64_t checksums[BINDING_MOST_PICTURES][2] = { 0 };
+    uint8_t secret_sums[BINDING_MOST_PICTURES][UMAC128_DIGEST_SIZE] = { 0 };
+    for (int slot = 0; slot < BINDING_MOST_PICTURES; slot++) {
+        struct bytes picture = order->pictures[slot];
+        if (picture.size == 0)
+            continue;
+        checksums[slot][0] = picture.size;
+        checksums[slot][1] = crc64_ecma_refl(0, picture.data, picture.size);
+        struct umac128_ctx sum = naming->secret_sum;
+        umac128_update(&sum, picture.size, picture.data);
+        umac128_digest(&sum, sizeof secret_sums[slot], secret_sums[slot]);
+    }
+    struct result_names names;
+    const struct bytes public_parts[] = { BYTES_OF(naming->build), bytes_of_text(renderer), order->request,
+                                          BYTES_OF(checksums) };
+    names.tag = digest_of_parts(public_parts, COUNT_OF(public_parts));
+    const struct bytes all_parts[] = { BYTES_OF(names.tag), BYTES_OF(secret_sums) };
+    names.key = digest_of_parts(all_parts, COUNT_OF(all_parts));
+    return names;
+}
