@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* A code is described by its lengths, which have a shorter code of their own. */
-enum { LONGEST = 15, LENGTH_SYMBOLS = 19, LONGEST_FOR_LENGTHS = 7 };
+enum { LENGTH_SYMBOLS = 19, LONGEST_FOR_LENGTHS = 7 };
 
 struct node {
     uint32_t weight;
@@ -73,15 +73,36 @@ static void build(const uint32_t *counts, int symbols, int longest, struct prefi
         }
 }
 
+/* One length, or a run of unused symbols: a symbol of the lengths' code, and the bits that follow it. */
+struct phrase {
+    uint8_t symbol, extra, extra_bits, covered;
+};
+
+static struct phrase phrase_at(const uint8_t *lengths, int left)
+{
+    enum { SHORT_RUN = 17, LONG_RUN = 18, LEAST_SHORT = 3, LEAST_LONG = 11, MOST_LONG = 138 };
+    int unused = 0;
+    while (unused < LESSER(left, MOST_LONG) && lengths[unused] == 0)
+        unused++;
+    if (unused >= LEAST_LONG)
+        return (struct phrase){ LONG_RUN, unused - LEAST_LONG, 7, unused };
+    if (unused >= LEAST_SHORT)
+        return (struct phrase){ SHORT_RUN, unused - LEAST_SHORT, 3, unused };
+    return (struct phrase){ lengths[0], .covered = 1 };
+}
+
 void prefix_code_declare(struct bit_writer *writer, const uint32_t *counts, int symbols,
                          struct prefix_code *code)
 {
     static const uint8_t order[LENGTH_SYMBOLS] = { 17, 18, 0, 1,  2,  3,  4,  5,  16, 6,
                                                    7,  8,  9, 10, 11, 12, 13, 14, 15 };
-    build(counts, symbols, LONGEST, code);
+    build(counts, symbols, PREFIX_LONGEST, code);
     uint32_t length_counts[LENGTH_SYMBOLS] = { 0 };
-    for (int symbol = 0; symbol < symbols; symbol++)
-        length_counts[code->lengths[symbol]]++;
+    struct phrase phrases[PREFIX_MOST_SYMBOLS], *end = phrases;
+    for (int symbol = 0; symbol < symbols; symbol += end++->covered) {
+        *end = phrase_at(code->lengths + symbol, symbols - symbol);
+        length_counts[end->symbol]++;
+    }
     struct prefix_code length_code;
     build(length_counts, LENGTH_SYMBOLS, LONGEST_FOR_LENGTHS, &length_code);
 
@@ -90,8 +111,10 @@ void prefix_code_declare(struct bit_writer *writer, const uint32_t *counts, int 
     for (int i = 0; i < LENGTH_SYMBOLS; i++)
         bit_writer_put(writer, length_code.lengths[order[i]], 3);
     bit_writer_put(writer, 0, 1); /* every symbol's length follows */
-    for (int symbol = 0; symbol < symbols; symbol++)
-        prefix_code_put(writer, &length_code, code->lengths[symbol]);
+    for (const struct phrase *phrase = phrases; phrase < end; phrase++) {
+        prefix_code_put(writer, &length_code, phrase->symbol);
+        bit_writer_put(writer, phrase->extra, phrase->extra_bits);
+    }
 }
 
 void prefix_code_declare_zero(struct bit_writer *writer)

@@ -114,7 +114,7 @@ static bool send_frames(struct encoding *encoding, struct ffmpeg *ffmpeg, bool w
             return false;
         patch_cut(&patch);
         if (with_alpha)
-            yuv_fill_hidden(&patch.image, scratch);
+            yuv_fill_hidden(&patch.image, encoding->clip.fidelity.quality, scratch);
         yuv_convert(&patch.image, YUV_BT709, &planes);
         for (int repeats = changes_delay(&encoding->clip, i, i + 1, encoding->clip.fps); repeats > 0;
              repeats--)

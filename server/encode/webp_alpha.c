@@ -16,7 +16,7 @@ enum {
     LONGEST_COPY = 4096
 };
 
-enum { SHORTEST_COPY = 8, SAMPLED_ROW_STEP = 16, HEADER_ROOM = 1024 };
+enum { WORD = 4, SHORTEST_COPY = 8, SAMPLED_ROW_STEP = 16, HEADER_ROOM = 1024 };
 
 struct webp_alpha {
     struct buffer *residuals, *copies, *chunk;
@@ -113,25 +113,54 @@ static inline unsigned length_symbol(unsigned length)
     return LITERALS + 2 * extra_bits(length) + ((length - 1) >> extra_bits(length));
 }
 
-/* The list ends with a copy of no length, at the end of the values. */
-static void find_copies(const uint8_t *values, size_t size, size_t width, struct buffer *copies,
-                        struct counts *counts)
+static inline bool word_repeats(const uint8_t *at, size_t distance)
 {
-    counts->values[values[0]]++;
-    for (size_t i = 1; i < size;) {
-        size_t most = LESSER(size - i, LONGEST_COPY), left = match_length(values + i, 1, most);
-        size_t above = i < width ? 0 : match_length(values + i, width, most);
-        struct copy copy = { i, GREATER(left, above), left >= above ? FROM_LEFT : FROM_ABOVE };
-        if (copy.length < SHORTEST_COPY) {
-            counts->values[values[i++]]++;
-            continue;
+    return memcmp(at, at - distance, WORD) == 0;
+}
+
+/* The longest copy that covers `at` and starts at `floor` or later. */
+static inline struct copy copy_around(const uint8_t *values, size_t size, size_t width, size_t floor,
+                                      size_t at)
+{
+    size_t most = LESSER(size - at, LONGEST_COPY), left = match_length(values + at, 1, most);
+    size_t above = at < width ? 0 : match_length(values + at, width, most);
+    size_t distance = left >= above ? 1 : width, end = at + GREATER(left, above);
+    while (at > GREATER(floor, distance) && end - at < LONGEST_COPY &&
+           values[at - 1] == values[at - 1 - distance])
+        at--;
+    return (struct copy){ at, end - at, left >= above ? FROM_LEFT : FROM_ABOVE };
+}
+
+/*
+ * Looks only at every WORD-th place, which passes quickly over dust. The list ends with a copy of no length,
+ * at the end of the values.
+ */
+static void find_copies(const uint8_t *values, size_t size, size_t width, struct buffer *copies)
+{
+    for (size_t at = 1, floor = 1; at + WORD <= size;) {
+        struct copy copy = { 0 };
+        if (word_repeats(values + at, 1) || (at >= width && word_repeats(values + at, width)))
+            copy = copy_around(values, size, width, floor, at);
+        at += WORD;
+        if (copy.length >= SHORTEST_COPY) {
+            buffer_append(copies, &copy, sizeof copy);
+            at = floor = copy.start + copy.length;
         }
-        buffer_append(copies, &copy, sizeof copy);
-        counts->values[length_symbol(copy.length)]++;
-        counts->sources[copy.source]++;
-        i += copy.length;
     }
     buffer_append(copies, &(struct copy){ .start = size }, sizeof(struct copy));
+}
+
+static struct counts count_symbols(const uint8_t *values, const struct copy *copy)
+{
+    struct counts counts = { 0 };
+    for (size_t i = 0;; i += copy++->length) {
+        for (size_t end = copy->start; i < end; i++)
+            counts.values[values[i]]++;
+        if (copy->length == 0)
+            return counts;
+        counts.values[length_symbol(copy->length)]++;
+        counts.sources[copy->source]++;
+    }
 }
 
 /* The transform that lets each bit of a value stand for a pixel: a palette of clear and opaque. */
@@ -165,8 +194,8 @@ static uint8_t *write_stream(const uint8_t *values, bool are_bits, const struct 
 
     struct bit_writer writer = header; /* a copy whose address stays here can live in registers */
     for (size_t i = 0;; i += copy++->length) {
-        for (size_t end = copy->start; i < end; i++)
-            prefix_code_put(&writer, &value_code, values[i]);
+        prefix_code_put_all(&writer, &value_code, values + i, copy->start - i);
+        i = copy->start;
         if (copy->length == 0)
             return bit_writer_end(&writer);
         unsigned extra = extra_bits(copy->length);
@@ -207,11 +236,11 @@ struct bytes webp_alpha_encode(struct webp_alpha *alpha, const uint8_t *plane, i
     size_t row_size = are_bits ? (width + 7) / 8 : width, size = row_size * height;
     memset(residuals + size, 0, sizeof(uint64_t));
 
-    struct counts counts = { 0 };
     alpha->copies->size = 0;
-    find_copies(residuals, size, row_size, alpha->copies, &counts);
+    find_copies(residuals, size, row_size, alpha->copies);
+    struct counts counts = count_symbols(residuals, (const struct copy *)alpha->copies->data);
 
-    uint8_t *chunk = buffer_reserve(alpha->chunk, HEADER_ROOM + 2 * size); /* no value takes over 15 bits */
+    uint8_t *chunk = buffer_reserve(alpha->chunk, HEADER_ROOM + 2 * size); /* no value takes two bytes */
     chunk[0] = COMPRESSED | filter << 2;
     uint8_t *end =
         write_stream(residuals, are_bits, (const struct copy *)alpha->copies->data, &counts, chunk + 1);

@@ -1,7 +1,6 @@
 #include "encode/webp_cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /*
  * The codec smears what it draws across a cell and REACH pixels beyond, and more faintly across a macroblock.
@@ -9,7 +8,7 @@
  */
 enum { REACH = 2 };
 
-enum { RED, GREEN, BLUE, ALPHA };
+enum { ALPHA = 3 };
 enum { COARSEST_STEP = 16, FLAT_STEP = 2, FAINT_PIXEL_STEPS = 8 };
 
 /* Changes of fewer levels than this are about as large as the codec's own error. */
@@ -18,63 +17,61 @@ static int step_for(int quality)
     return LESSER(1 + (100 - quality) / 2, COARSEST_STEP);
 }
 
-/* The cell whose corner is at (x, y), with a margin, within the image. */
-static struct rect cell_at(const struct image *image, int x, int y, int margin)
-{
-    int left = GREATER(x - margin, 0), top = GREATER(y - margin, 0);
-    return (struct rect){ left, top, LESSER(x + WEBP_CELL + margin, image->width) - left,
-                          LESSER(y + WEBP_CELL + margin, image->height) - top };
-}
-
 /* Judged by green alone, which is most of brightness. */
-static bool is_flat(const struct image *image, struct rect area)
+VECTORISED static bool is_flat(const struct image *image, int x, int y)
 {
-    int first = image_at(image, area.x, area.y)[GREEN];
-    for (int y = area.y; y < area.y + area.height; y++)
-        for (int x = area.x; x < area.x + area.width; x++)
-            if (abs(image_at(image, x, y)[GREEN] - first) > 1)
-                return false;
-    return true;
+    struct cell cell;
+    cell_read(image, x, y, &cell);
+    int first = (int)pixel_green(cell.pixels[0]), farthest = 0;
+    for (int i = 0; i < CELL_PIXELS; i++)
+        farthest = GREATER(farthest, abs((int)pixel_green(cell.pixels[i]) - first));
+    return farthest <= 1;
 }
 
-/* An area's mean colour. Red and blue are relative to green, so that a shadow moves mainly the brightness. */
+/* A cell's mean colour. Red and blue are relative to green, so that a shadow moves mainly the brightness. */
 struct tone {
     int brightness, redness, blueness;
 };
 
-static struct tone tone_of(const struct image *image, struct rect area)
+VECTORISED static struct tone tone_of(const struct image *image, int x, int y)
 {
-    int red = 0, green = 0, blue = 0, count = area.width * area.height;
-    for (int y = area.y; y < area.y + area.height; y++)
-        for (int x = area.x; x < area.x + area.width; x++) {
-            const uint8_t *pixel = image_at(image, x, y);
-            red += pixel[RED], green += pixel[GREEN], blue += pixel[BLUE];
-        }
-    return (struct tone){ green / count, UINT8_MAX + (red - green) / count,
-                          UINT8_MAX + (blue - green) / count };
+    struct cell cell;
+    cell_read(image, x, y, &cell);
+    int red = 0, green = 0, blue = 0;
+    for (int i = 0; i < CELL_PIXELS; i++) {
+        uint32_t pixel = cell.pixels[i];
+        red += (int)pixel_red(pixel), green += (int)pixel_green(pixel), blue += (int)pixel_blue(pixel);
+    }
+    return (struct tone){ green / CELL_PIXELS, UINT8_MAX + (red - green) / CELL_PIXELS,
+                          UINT8_MAX + (blue - green) / CELL_PIXELS };
 }
 
-struct change {
-    int before, after;
-};
+/* How one value changed: the size of the change in the upper byte, and its lower end in the other. */
+typedef uint16_t change;
 
-/* The largest change of a colour value, or the first of `enough` levels. Alpha counts as the most. */
-static struct change largest_change(const struct patch *patch, struct rect area, int enough)
+/* For each value across the patch, its largest change in the rows that bear on the cells at `y`. */
+VECTORISED static void find_changes(const struct patch *patch, int y, change *restrict columns)
 {
-    struct change largest = { 0 };
-    int most = 0, size = area.width * 4;
-    for (int y = area.y; y < area.y + area.height && most < enough; y++) {
-        const uint8_t *before = image_at(patch->before, area.x, y),
-                      *after = image_at(patch->frame, area.x, y);
-        if (memcmp(before, after, size) == 0)
-            continue;
-        for (int i = 0; i < size && most < enough; i++) {
-            int distance = abs(before[i] - after[i]);
-            if (i % 4 == ALPHA && distance > 0)
-                return (struct change){ 0, UINT8_MAX };
-            if (distance > most)
-                most = distance, largest = (struct change){ before[i], after[i] };
+    size_t count = (size_t)patch->rect.width * 4;
+    memset(columns, 0, count * sizeof *columns);
+    for (int row = GREATER(y - REACH, 0); row < LESSER(y + CELL_SIDE + REACH, patch->frame->height); row++) {
+        const uint8_t *before = image_at(patch->before, patch->rect.x, row),
+                      *after = image_at(patch->frame, patch->rect.x, row);
+        for (size_t i = 0; i < count; i++) {
+            uint8_t low = LESSER(before[i], after[i]), size = GREATER(before[i], after[i]) - low;
+            change here = (change)(size << 8 | low);
+            columns[i] = GREATER(columns[i], here);
         }
+    }
+}
+
+/* Among the values of a cell and those within reach of it. Any change of alpha counts as the most. */
+VECTORISED static change largest_change(const change *columns)
+{
+    change largest = 0;
+    for (uint16_t i = 0; i < (CELL_SIDE + 2 * REACH) * 4; i++) {
+        change here = (i % 4 == ALPHA) & (columns[i] > UINT8_MAX) ? UINT8_MAX << 8 : columns[i];
+        largest = GREATER(largest, here);
     }
     return largest;
 }
@@ -84,9 +81,9 @@ static bool crosses(int before, int after, int step)
     return before / step != after / step;
 }
 
-static bool tone_crosses(const struct patch *patch, struct rect cell, int brightness_step, int hue_step)
+static bool tone_crosses(const struct patch *patch, int x, int y, int brightness_step, int hue_step)
 {
-    struct tone before = tone_of(patch->before, cell), after = tone_of(patch->frame, cell);
+    struct tone before = tone_of(patch->before, x, y), after = tone_of(patch->frame, x, y);
     return crosses(before.brightness, after.brightness, brightness_step) ||
            crosses(before.redness, after.redness, hue_step) ||
            crosses(before.blueness, after.blueness, hue_step);
@@ -98,66 +95,67 @@ static bool tone_crosses(const struct patch *patch, struct rect cell, int bright
  * The eye finds a whole cell that is off sooner than one pixel, brightness sooner than hue, and anything at
  * all on flat ground.
  */
-static bool needs_repainting(const struct patch *patch, int x, int y, int step)
+static bool needs_repainting(const struct patch *patch, int x, int y, change largest, int step)
 {
-    struct change change = largest_change(patch, cell_at(patch->frame, x, y, REACH), step);
-    int size = abs(change.before - change.after);
+    int size = largest >> 8, low = largest & UINT8_MAX;
     if (size == 0)
         return false;
-    if (crosses(change.before, change.after, size > step / 2 ? step : FAINT_PIXEL_STEPS * step))
+    if (crosses(low, low + size, size > step / 2 ? step : FAINT_PIXEL_STEPS * step))
         return true;
-    struct rect cell = cell_at(patch->frame, x, y, 0);
-    if (is_flat(patch->frame, cell))
-        return size >= FLAT_STEP || tone_crosses(patch, cell, FLAT_STEP, 2 * FLAT_STEP);
-    return tone_crosses(patch, cell, GREATER(step / 2, 1), step * 3 / 2);
+    if (is_flat(patch->frame, x, y))
+        return size >= FLAT_STEP || tone_crosses(patch, x, y, FLAT_STEP, 2 * FLAT_STEP);
+    return tone_crosses(patch, x, y, GREATER(step / 2, 1), step * 3 / 2);
 }
 
 static size_t mark_index(const struct image *frame, int x, int y)
 {
-    return (size_t)(y / WEBP_CELL) * (frame->width / WEBP_CELL + 1) + x / WEBP_CELL;
+    return (size_t)(y / CELL_SIDE) * (frame->width / CELL_SIDE + 1) + x / CELL_SIDE;
 }
 
-/* Returns the bounds of the marked cells. */
-static struct rect mark_cells(const struct patch *patch, int step, uint8_t *marks)
+/* Returns the bounds of the marked cells. `columns` is zero, and reaches a cell beyond the patch each way. */
+static struct rect mark_cells(const struct patch *patch, int step, change *columns, uint8_t *marks)
 {
     struct rect rect = patch->rect;
     int left = rect.x + rect.width, top = rect.y + rect.height, right = 0, bottom = 0;
-    for (int y = rect.y; y < rect.y + rect.height; y += WEBP_CELL)
-        for (int x = rect.x; x < rect.x + rect.width; x += WEBP_CELL)
-            if (needs_repainting(patch, x, y, step)) {
+    for (int y = rect.y; y < rect.y + rect.height; y += CELL_SIDE) {
+        find_changes(patch, y, columns);
+        for (int x = rect.x; x < rect.x + rect.width; x += CELL_SIDE)
+            if (needs_repainting(patch, x, y, largest_change(columns + (ptrdiff_t)(x - rect.x - REACH) * 4),
+                                 step)) {
                 marks[mark_index(patch->frame, x, y)] = true;
                 left = LESSER(left, x), top = LESSER(top, y);
-                right = GREATER(right, x + WEBP_CELL), bottom = y + WEBP_CELL;
+                right = GREATER(right, x + CELL_SIDE), bottom = y + CELL_SIDE;
             }
+    }
     return right > 0 ? (struct rect){ left, top, right - left, bottom - top } : (struct rect){ 0 };
 }
 
 /* Flat cells are repainted anyway, since that is as cheap and the faintest ghost would show on them. */
-static void drop_unmarked_cells(struct patch *patch, const uint8_t *marks)
+VECTORISED static void drop_unmarked_cells(struct patch *patch, const uint8_t *marks)
 {
     struct image *image = &patch->image;
-    for (int y = 0; y < image->height; y += WEBP_CELL)
-        for (int x = 0; x < image->width; x += WEBP_CELL) {
-            struct rect cell = cell_at(image, x, y, 0);
-            if (marks[mark_index(patch->frame, patch->rect.x + x, patch->rect.y + y)] || is_flat(image, cell))
+    for (int y = 0; y < image->height; y += CELL_SIDE)
+        for (int x = 0; x < image->width; x += CELL_SIDE) {
+            if (marks[mark_index(patch->frame, patch->rect.x + x, patch->rect.y + y)] || is_flat(image, x, y))
                 continue;
-            for (int row = y; row < y + cell.height; row++)
-                memset(image_at(image, x, row), 0, (size_t)cell.width * 4);
+            cell_write(image, x, y, &(struct cell){ 0 });
             patch->blends = true;
         }
 }
 
-void webp_cells_cut(struct patch *patch, const struct clip *clip, struct buffer *marks)
+void webp_cells_cut(struct patch *patch, const struct clip *clip, struct buffer *scratch)
 {
-    size_t count = mark_index(patch->frame, clip->width, clip->height) + 1;
-    memset(buffer_reserve(marks, count), 0, count);
-    patch_widen(patch, REACH, WEBP_CELL);
-    patch->rect = mark_cells(patch, step_for(clip->fidelity.quality), marks->data);
+    size_t margin = CELL_SIDE * 4, column_count = (size_t)clip->width * 4 + 3 * margin;
+    size_t size = column_count * sizeof(change) + mark_index(patch->frame, clip->width, clip->height) + 1;
+    change *columns = memset(buffer_reserve(scratch, size), 0, size);
+    uint8_t *marks = (uint8_t *)(columns + column_count);
+    patch_widen(patch, REACH, CELL_SIDE);
+    patch->rect = mark_cells(patch, step_for(clip->fidelity.quality), columns + margin, marks);
     if (patch->rect.width == 0)
         return;
     /* The fainter smear shows only on flat ground, which only an opaque patch can repaint by itself. */
-    patch_widen(patch, clip->opaque ? WEBP_MACROBLOCK : 0, WEBP_CELL);
+    patch_widen(patch, 0, clip->opaque ? WEBP_MACROBLOCK : CELL_SIDE);
     patch_cut(patch);
     if (clip->opaque || image_is_opaque(&patch->image))
-        drop_unmarked_cells(patch, marks->data);
+        drop_unmarked_cells(patch, marks);
 }

@@ -64,11 +64,14 @@ static int visible_brightness(const struct yuv *planes, struct rect area)
 
 static void flatten_hidden_cells(const struct yuv *planes, struct rect macroblock)
 {
-    for (int y = macroblock.y; y < macroblock.y + macroblock.height; y += WEBP_CELL)
-        for (int x = macroblock.x; x < macroblock.x + macroblock.width; x += WEBP_CELL) {
-            struct rect cell = square_at(planes, x, y, WEBP_CELL);
-            if (is_hidden(planes, cell, 0))
-                fill(planes->y, planes->width, cell, visible_brightness(planes, macroblock));
+    int brightness = -1;
+    for (int y = macroblock.y; y < macroblock.y + macroblock.height; y += CELL_SIDE)
+        for (int x = macroblock.x; x < macroblock.x + macroblock.width; x += CELL_SIDE) {
+            struct rect cell = square_at(planes, x, y, CELL_SIDE);
+            if (!is_hidden(planes, cell, 0))
+                continue;
+            brightness = brightness < 0 ? visible_brightness(planes, macroblock) : brightness;
+            fill(planes->y, planes->width, cell, brightness);
         }
 }
 

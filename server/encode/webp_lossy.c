@@ -8,6 +8,10 @@
 /* The next method up takes twice as long, to save a twentieth; the ones below give a third more bytes. */
 enum { METHOD = 2 };
 
+/* Alpha of more than about a bit for each pixel is dust. Colour is then a small part of the file, and can be
+ * hurried. */
+enum { DUSTY_PIXELS_PER_BYTE = 6, DUSTY_METHOD = 0 };
+
 /* Frames that blend are mostly smooth shading, which full noise shaping favours over the edges among it. */
 enum { BLENDED_NOISE_SHAPING = 100 };
 
@@ -32,7 +36,18 @@ int webp_append_to_buffer(const uint8_t *data, size_t size, const WebPPicture *p
     return true;
 }
 
-static bool encode_planes(const struct yuv *planes, bool with_alpha, bool blends, int quality,
+static bool configure(WebPConfig *config, int quality, bool blends)
+{
+    if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, quality))
+        return false;
+    config->method = METHOD;
+    if (blends)
+        config->sns_strength = BLENDED_NOISE_SHAPING;
+    config->exact = true; /* hidden pixels are filled already */
+    return true;
+}
+
+static bool encode_planes(const struct yuv *planes, bool with_alpha, const WebPConfig *config,
                           struct buffer *out)
 {
     WebPPicture picture = { .colorspace = with_alpha ? WEBP_YUV420A : WEBP_YUV420,
@@ -47,14 +62,7 @@ static bool encode_planes(const struct yuv *planes, bool with_alpha, bool blends
                             .a_stride = planes->width,
                             .writer = webp_append_to_buffer,
                             .custom_ptr = out };
-    WebPConfig config;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, quality))
-        return false;
-    config.method = METHOD;
-    if (blends)
-        config.sns_strength = BLENDED_NOISE_SHAPING;
-    config.exact = true; /* hidden pixels are filled already */
-    return WebPEncode(&config, &picture);
+    return WebPEncode(config, &picture);
 }
 
 static void append_number(struct buffer *out, uint32_t number, size_t size)
@@ -63,7 +71,7 @@ static void append_number(struct buffer *out, uint32_t number, size_t size)
 }
 
 /* libwebp has no call that puts a ready ALPH chunk beside the colour of a file. */
-static void append_with_alpha(struct buffer *out, struct rect rect, struct bytes alpha,
+static void append_with_alpha(struct buffer *out, const struct yuv *planes, struct bytes alpha,
                               struct bytes color_file)
 {
     enum { FEATURES_SIZE = 10 };
@@ -73,13 +81,26 @@ static void append_with_alpha(struct buffer *out, struct rect rect, struct bytes
     buffer_append(out, "WEBPVP8X", 8);
     append_number(out, FEATURES_SIZE, 4);
     append_number(out, HAS_ALPHA, 4);
-    append_number(out, rect.width - 1, 3);
-    append_number(out, rect.height - 1, 3);
+    append_number(out, planes->width - 1, 3);
+    append_number(out, planes->height - 1, 3);
     buffer_append(out, "ALPH", 4);
     append_number(out, alpha.size, 4);
     buffer_append(out, alpha.data, alpha.size);
     append_number(out, 0, padding);
     buffer_append(out, color_file.data + FILE_HEADER, color_file.size - FILE_HEADER);
+}
+
+static bool encode_with_alpha(struct webp_lossy *lossy, const struct yuv *planes, WebPConfig *config,
+                              struct buffer *out)
+{
+    struct bytes alpha = webp_alpha_encode(lossy->alpha, planes->alpha, planes->width, planes->height);
+    if (alpha.size > (size_t)planes->width * planes->height / DUSTY_PIXELS_PER_BYTE)
+        config->method = DUSTY_METHOD;
+    lossy->color->size = 0;
+    if (!encode_planes(planes, false, config, lossy->color))
+        return false;
+    append_with_alpha(out, planes, alpha, buffer_bytes(lossy->color));
+    return true;
 }
 
 bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const struct clip *clip,
@@ -93,20 +114,17 @@ bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const stru
         return true;
     bool has_alpha = patch->blends || !(clip->opaque || image_is_opaque(&patch->image));
     if (has_alpha)
-        yuv_fill_hidden(&patch->image, lossy->scratch);
+        yuv_fill_hidden(&patch->image, clip->fidelity.quality, lossy->scratch);
     struct yuv planes = yuv_in(lossy->planes, patch->rect.width, patch->rect.height, has_alpha);
     yuv_convert(&patch->image, YUV_BT601, &planes);
     if (has_alpha)
         webp_hidden_flatten(&planes);
 
+    WebPConfig config;
+    if (!configure(&config, clip->fidelity.quality, patch->blends))
+        return false;
     /* Fewer alpha levels are asked for to save bytes, and libwebp packs those tighter. */
     if (!has_alpha || patch->alpha_levels > 0)
-        return encode_planes(&planes, has_alpha, patch->blends, clip->fidelity.quality, out);
-    lossy->color->size = 0;
-    if (!encode_planes(&planes, false, patch->blends, clip->fidelity.quality, lossy->color))
-        return false;
-    append_with_alpha(out, patch->rect,
-                      webp_alpha_encode(lossy->alpha, planes.alpha, planes.width, planes.height),
-                      buffer_bytes(lossy->color));
-    return true;
+        return encode_planes(&planes, has_alpha, &config, out);
+    return encode_with_alpha(lossy, &planes, &config, out);
 }

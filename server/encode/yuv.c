@@ -1,17 +1,10 @@
 #include "encode/yuv.h"
 
-#include "image/pixel.h"
+#include "encode/cell.h"
 
 #include <math.h>
 
-enum {
-    FILL_BLOCK = 8,
-    FRACTION_BITS = 16,
-    LUMA_BLACK = 16,
-    LUMA_RANGE = 219,
-    CHROMA_GREY = 128,
-    CHROMA_RANGE = 224
-};
+enum { FRACTION_BITS = 16, LUMA_BLACK = 16, LUMA_RANGE = 219, CHROMA_GREY = 128, CHROMA_RANGE = 224 };
 
 struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha)
 {
@@ -22,51 +15,63 @@ struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha)
     return (struct yuv){ width, height, y, y + full, y + full + half, y + full + 2 * half };
 }
 
-struct block_sums {
+struct cell_sums {
     uint32_t red, green, blue; /* each weighted by alpha */
-    uint32_t alpha, hidden;
+    uint32_t alpha;
 };
 
-static inline struct block_sums sum_block(const struct image *image, struct rect block)
+VECTORISED static struct cell_sums sum_cell(const struct image *image, int x, int y)
 {
-    struct block_sums sums = { 0 };
-    for (int y = 0; y < block.height; y++) {
-        const uint8_t *row = image_at(image, block.x, block.y + y);
-        for (int x = 0; x < block.width; x++) {
-            uint32_t pixel = pixel_load(row, x), alpha = pixel_alpha(pixel);
-            sums.red += pixel_red(pixel) * alpha;
-            sums.green += pixel_green(pixel) * alpha;
-            sums.blue += pixel_blue(pixel) * alpha;
-            sums.alpha += alpha;
-            sums.hidden += alpha == 0;
-        }
+    struct cell cell;
+    cell_read(image, x, y, &cell);
+    struct cell_sums sums = { 0 };
+    for (int i = 0; i < CELL_PIXELS; i++) {
+        uint32_t pixel = cell.pixels[i], alpha = pixel_alpha(pixel);
+        sums.red += pixel_red(pixel) * alpha;
+        sums.green += pixel_green(pixel) * alpha;
+        sums.blue += pixel_blue(pixel) * alpha;
+        sums.alpha += alpha;
     }
     return sums;
 }
 
-static inline void fill_block(struct image *image, struct rect block, uint32_t color)
+static inline uint32_t drawn_towards(uint32_t value, uint32_t target, int leeway)
 {
-    for (int y = 0; y < block.height; y++) {
-        uint8_t *row = image_at(image, block.x, block.y + y);
-        for (int x = 0; x < block.width; x++) {
-            uint32_t pixel = pixel_load(row, x);
-            pixel_store(row, x, pixel_alpha(pixel) ? pixel : color);
-        }
+    return (uint32_t)CLAMP((int)target, (int)value - leeway, (int)value + leeway);
+}
+
+/* Moves each pixel as near to `color` as it can go without seeming more than `tolerance` levels off. */
+VECTORISED static void calm_cell(struct image *image, int x, int y, uint32_t color, float tolerance)
+{
+    struct cell cell;
+    cell_read(image, x, y, &cell);
+    for (int i = 0; i < CELL_PIXELS; i++) {
+        uint32_t pixel = cell.pixels[i];
+        float alpha = (float)(int)pixel_alpha(pixel);
+        int leeway = (int)(tolerance * (PIXEL_OPAQUE - alpha) / GREATER(alpha, 1));
+        leeway = pixel_alpha(pixel) ? leeway : UINT8_MAX;
+        cell.pixels[i] = drawn_towards(pixel_red(pixel), pixel_red(color), leeway) |
+                         drawn_towards(pixel_green(pixel), pixel_green(color), leeway) << 8 |
+                         drawn_towards(pixel_blue(pixel), pixel_blue(color), leeway) << 16 |
+                         pixel_alpha(pixel) << 24;
     }
+    cell_write(image, x, y, &cell);
 }
 
-static struct rect block_at(const struct image *image, int column, int row)
+VECTORISED static void fill_cell(struct image *image, int x, int y, uint32_t color)
 {
-    int x = column * FILL_BLOCK, y = row * FILL_BLOCK;
-    return (struct rect){ x, y, LESSER(FILL_BLOCK, image->width - x), LESSER(FILL_BLOCK, image->height - y) };
+    struct cell cell;
+    for (int i = 0; i < CELL_PIXELS; i++)
+        cell.pixels[i] = color;
+    cell_write(image, x, y, &cell);
 }
 
-/* The mean of what is visible in a block or, failing that, in the four beside it; otherwise `fallback`. */
-static inline uint32_t color_for(const struct block_sums *block, int stride, uint32_t fallback)
+/* The mean of what is visible in a cell or, failing that, in the four beside it; otherwise `fallback`. */
+static uint32_t color_for(const struct cell_sums *cell, int stride, uint32_t fallback)
 {
-    struct block_sums sums = *block;
-    const struct block_sums *beside[] = { block - 1, block + 1, block - stride, block + stride };
-    for (int i = 0; block->alpha == 0 && i < COUNT_OF(beside); i++) {
+    struct cell_sums sums = *cell;
+    const struct cell_sums *beside[] = { cell - 1, cell + 1, cell - stride, cell + stride };
+    for (int i = 0; cell->alpha == 0 && i < COUNT_OF(beside); i++) {
         sums.red += beside[i]->red;
         sums.green += beside[i]->green;
         sums.blue += beside[i]->blue;
@@ -77,24 +82,31 @@ static inline uint32_t color_for(const struct block_sums *block, int stride, uin
     return sums.red / sums.alpha | sums.green / sums.alpha << 8 | sums.blue / sums.alpha << 16;
 }
 
-VECTORISED void yuv_fill_hidden(struct image *image, struct buffer *scratch)
+/* In levels, and well under the codecs' own error: 1 at the usual quality. */
+static float tolerance_for(int quality)
 {
-    int columns = (image->width + FILL_BLOCK - 1) / FILL_BLOCK,
-        rows = (image->height + FILL_BLOCK - 1) / FILL_BLOCK;
-    int stride = columns + 2; /* with a border of empty blocks */
-    size_t size = sizeof(struct block_sums) * stride * (rows + 2);
-    struct block_sums *blocks =
-        (struct block_sums *)memset(buffer_reserve(scratch, size), 0, size) + stride + 1;
+    return fminf((float)(100 - quality) / 20, 2);
+}
+
+void yuv_fill_hidden(struct image *image, int quality, struct buffer *scratch)
+{
+    int columns = (image->width + CELL_SIDE - 1) / CELL_SIDE,
+        rows = (image->height + CELL_SIDE - 1) / CELL_SIDE;
+    int stride = columns + 2; /* with a border of empty cells */
+    size_t size = sizeof(struct cell_sums) * stride * (rows + 2);
+    struct cell_sums *cells = (struct cell_sums *)memset(buffer_reserve(scratch, size), 0, size) + stride + 1;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++)
-            blocks[row * stride + column] = sum_block(image, block_at(image, column, row));
+            cells[row * stride + column] = sum_cell(image, column * CELL_SIDE, row * CELL_SIDE);
     for (int row = 0; row < rows; row++) {
         uint32_t color = 0;
         for (int column = 0; column < columns; column++) {
-            const struct block_sums *block = &blocks[row * stride + column];
-            color = color_for(block, stride, color);
-            if (block->hidden)
-                fill_block(image, block_at(image, column, row), color);
+            const struct cell_sums *cell = &cells[row * stride + column];
+            color = color_for(cell, stride, color);
+            if (cell->alpha == 0)
+                fill_cell(image, column * CELL_SIDE, row * CELL_SIDE, color);
+            else if (cell->alpha < CELL_PIXELS * PIXEL_OPAQUE)
+                calm_cell(image, column * CELL_SIDE, row * CELL_SIDE, color, tolerance_for(quality));
         }
     }
 }

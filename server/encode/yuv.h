@@ -17,9 +17,10 @@ struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha)
 
 /*
  * Gives transparent pixels the colour of their visible neighbours. Black would cost bytes at every edge, and
- * seep into what is visible as a dark fringe.
+ * seep into what is visible as a dark fringe. Faint pixels lose as much of their own colour as `quality` lets
+ * pass unseen, which in dust is most of it.
  */
-void yuv_fill_hidden(struct image *image, struct buffer *scratch);
+void yuv_fill_hidden(struct image *image, int quality, struct buffer *scratch);
 
 /* `out` has the image's size, or each side rounded up to even, which repeats the last row or column. */
 void yuv_convert(const struct image *image, enum yuv_matrix matrix, const struct yuv *out);

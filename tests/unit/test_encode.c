@@ -346,6 +346,21 @@ static void a_sheet_stops_at_its_limit(void **state)
     assert_int_equal(error.code, ERROR_OVER_LIMIT);
 }
 
+/* Dust has few pixels in each cell, and the odd size leaves partial cells. */
+static void faint_pixels_change_by_no_more_than_a_level_as_seen(void **state)
+{
+    const struct image *given = reel_new(*state, dust, 43, 29, 1)->images;
+    struct image *filled = reel_new(*state, dust, 43, 29, 1)->images;
+    yuv_fill_hidden(filled, 80, buffer_new(*state));
+    int changed = 0;
+    for (size_t at = 0; at < image_size(given); at++) {
+        int alpha = given->pixels[at | 3], change = abs(filled->pixels[at] - given->pixels[at]);
+        assert_in_range(change * alpha, 0, at % 4 == 3 ? 0 : PIXEL_OPAQUE - alpha);
+        changed += change * alpha > 0;
+    }
+    assert_true(changed > 100);
+}
+
 static void red_has_the_standards_values(void **state)
 {
     const uint8_t expected[][3] = { [YUV_BT601] = { 81, 90, 240 }, [YUV_BT709] = { 63, 102, 240 } };
@@ -374,6 +389,7 @@ int main(void)
         TEST(lossy_webp_follows_slow_change),
         TEST(motionless_webp_keeps_its_length),
         TEST(a_sheet_stops_at_its_limit),
+        TEST(faint_pixels_change_by_no_more_than_a_level_as_seen),
         TEST(red_has_the_standards_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
