@@ -139,11 +139,14 @@ bool route_job_result(struct exchange *exchange)
     struct freshness_headers freshness = { job.id, fmin(server->config.ttl, kept_for) };
     if (reply_not_modified(exchange, freshness))
         return true;
+    struct portion portion;
     struct bytes result;
-    if (!claim_grow(exchange->claim, 0, &exchange->error) ||
-        !jobs_read_result(jobs, exchange->arena, &job, &result, &exchange->error))
+    if (!reply_choose_portion(exchange, job.id, job_result_size(exchange->arena, &job), &portion) ||
+        !claim_grow(exchange->claim, 0, &exchange->error) ||
+        !jobs_read_result(jobs, exchange->arena, &job, portion.extent, &result, &exchange->error))
         return false;
     claim_charge(exchange->claim, result.size);
     struct render_facts facts = job_facts(exchange->arena, &job);
-    return reply_result(exchange, rope_of(&result), &facts, freshness);
+    reply_portion(exchange, rope_of(&result), &portion, &facts, freshness);
+    return true;
 }

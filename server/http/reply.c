@@ -137,24 +137,37 @@ static void add_facts(struct exchange *exchange, const struct render_facts *fact
                  encoder_for(facts->format)->extension);
 }
 
-bool reply_result(struct exchange *exchange, struct rope file, const struct render_facts *facts,
-                  struct freshness_headers freshness)
+bool reply_choose_portion(struct exchange *exchange, const char *tag, size_t size, struct portion *portion)
 {
-    const char *media_type = encoder_for(facts->format)->media_type;
-    size_t first, end;
-    if (!wanted_range(exchange, freshness.tag, file.size, &first, &end)) {
-        reply_rope(exchange, MHD_HTTP_OK, media_type, file);
-    } else if (first < end) {
-        reply_rope(exchange, MHD_HTTP_PARTIAL_CONTENT, media_type,
-                   rope_cut(exchange->arena, file, first, end));
-        reply_header(exchange, "Content-Range", "bytes %zu-%zu/%zu", first, end - 1, file.size);
-    } else {
-        exchange->reply_size = file.size;
-        return error_set(&exchange->error, ERROR_RANGE_NOT_SATISFIABLE, "The result has %zu bytes.",
-                         file.size);
-    }
+    struct extent range;
+    bool is_range = wanted_range(exchange, tag, size, &range.first, &range.end);
+    *portion = (struct portion){ is_range ? range : (struct extent){ 0, size }, size, is_range };
+    if (!is_range || range.first < range.end)
+        return true;
+    exchange->reply_size = size;
+    return error_set(&exchange->error, ERROR_RANGE_NOT_SATISFIABLE, "The result has %zu bytes.", size);
+}
+
+void reply_portion(struct exchange *exchange, struct rope content, const struct portion *portion,
+                   const struct render_facts *facts, struct freshness_headers freshness)
+{
+    reply_rope(exchange, portion->is_range ? MHD_HTTP_PARTIAL_CONTENT : MHD_HTTP_OK,
+               encoder_for(facts->format)->media_type, content);
+    if (portion->is_range)
+        reply_header(exchange, "Content-Range", "bytes %zu-%zu/%zu", portion->extent.first,
+                     portion->extent.end - 1, portion->whole_size);
     reply_header(exchange, "Accept-Ranges", "bytes");
     reply_freshness(exchange, freshness);
     add_facts(exchange, facts);
+}
+
+bool reply_result(struct exchange *exchange, struct rope file, const struct render_facts *facts,
+                  struct freshness_headers freshness)
+{
+    struct portion portion;
+    if (!reply_choose_portion(exchange, freshness.tag, file.size, &portion))
+        return false;
+    reply_portion(exchange, rope_cut(exchange->arena, file, portion.extent.first, portion.extent.end),
+                  &portion, facts, freshness);
     return true;
 }

@@ -30,6 +30,20 @@ void reply_freshness(struct exchange *exchange, struct freshness_headers freshne
 /* If a GET or HEAD already has this version, replies 304 and returns true. */
 bool reply_not_modified(struct exchange *exchange, struct freshness_headers freshness);
 
-/* A rendered file, or the part of it that a GET's Range asks for. Fails with range_not_satisfiable. */
+/* All of a rendered file, or the part of it that a GET's Range asks for. */
+struct portion {
+    struct extent extent;
+    size_t whole_size;
+    bool is_range;
+};
+
+/* Fails with range_not_satisfiable. */
+bool reply_choose_portion(struct exchange *exchange, const char *tag, size_t size, struct portion *portion);
+
+/* `content` holds the portion's bytes alone. */
+void reply_portion(struct exchange *exchange, struct rope content, const struct portion *portion,
+                   const struct render_facts *facts, struct freshness_headers freshness);
+
+/* Both of those, for a file that is in memory. */
 bool reply_result(struct exchange *exchange, struct rope file, const struct render_facts *facts,
                   struct freshness_headers freshness);

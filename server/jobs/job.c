@@ -85,6 +85,11 @@ struct render_facts job_facts(struct arena *arena, const struct job *job)
     return facts;
 }
 
+size_t job_result_size(struct arena *arena, const struct job *job)
+{
+    return (size_t)whole_number_in(json_own(arena, cJSON_Parse(job->outcome)), "bytes");
+}
+
 void job_error(struct arena *arena, const struct job *job, struct error *error)
 {
     const cJSON *outcome = json_own(arena, cJSON_Parse(job->outcome));

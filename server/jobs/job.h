@@ -36,6 +36,7 @@ cJSON *job_document(struct arena *arena, const struct job *job);
 const char *job_outcome_of_result(struct arena *arena, const struct render_facts *facts, size_t size);
 const char *job_outcome_of_error(struct arena *arena, const struct error *error);
 struct render_facts job_facts(struct arena *arena, const struct job *job);
+size_t job_result_size(struct arena *arena, const struct job *job);
 void job_error(struct arena *arena, const struct job *job, struct error *error);
 
 /* Of stored bytes: those from `first` up to, but without, `end`. */

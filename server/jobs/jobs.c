@@ -177,11 +177,11 @@ bool jobs_get(struct jobs *jobs, struct arena *arena, const char *id, struct job
            (job->id || refuse_unknown(jobs, error));
 }
 
-bool jobs_read_result(struct jobs *jobs, struct arena *arena, const struct job *job, struct bytes *result,
-                      struct error *error)
+bool jobs_read_result(struct jobs *jobs, struct arena *arena, const struct job *job, struct extent extent,
+                      struct bytes *result, struct error *error)
 {
     enum job_state state;
-    return jobs->store->does->read(jobs->store, arena, job->id, EXTENT_WHOLE, result, &state, error) &&
+    return jobs->store->does->read(jobs->store, arena, job->id, extent, result, &state, error) &&
            (state == JOB_DONE || refuse_unknown(jobs, error));
 }
 

@@ -43,8 +43,8 @@ bool jobs_submit(struct jobs *jobs, struct arena *arena, const struct job_submis
 bool jobs_get(struct jobs *jobs, struct arena *arena, const char *id, struct job *job, struct error *error);
 
 /* Of a job that is done. */
-bool jobs_read_result(struct jobs *jobs, struct arena *arena, const struct job *job, struct bytes *result,
-                      struct error *error);
+bool jobs_read_result(struct jobs *jobs, struct arena *arena, const struct job *job, struct extent extent,
+                      struct bytes *result, struct error *error);
 
 /* Updates `job`, which may turn out to have finished first. */
 bool jobs_cancel(struct jobs *jobs, struct arena *arena, struct job *job, struct error *error);

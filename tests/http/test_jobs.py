@@ -151,6 +151,19 @@ def test_range_head_and_etag(server):
     assert server.get(path, headers={"If-None-Match": part.headers["ETag"]}).status_code == 304
 
 
+def test_a_range_takes_only_its_part_from_the_store(site, server):
+    def sent_by_redis():
+        return int(re.search(r"total_net_output_bytes:(\d+)", site.redis.run("INFO stats"))[1])
+
+    id = server.accept({"source": "sample:poster", "width": 600})
+    whole = server.result(id)
+    counts = site.redis and [sent_by_redis(), sent_by_redis()]  # asking adds to the count
+    part = server.get(f"/v1/jobs/{id}/result", headers={"Range": "bytes=90000-109999"})
+    assert part.content == whole[90000:110000] and len(part.content) == 20000
+    if site.redis:
+        assert sent_by_redis() - counts[1] - (counts[1] - counts[0]) < len(whole) / 4
+
+
 def test_a_job_cancelled_in_the_queue_never_runs(site, server):
     gate, never = site.gate(), site.gate()
     server.accept(gate.request)
