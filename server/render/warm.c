@@ -33,5 +33,6 @@ bool warm_up(struct render_host *host, struct error *error)
         for (const char *const *effect = effect_of(*schema)->warm_ups; ok && effect && *effect; effect++)
             ok = draw_once(host, *effect, result_file, error);
     memfile_close(&result_file);
+    gl_release_compilers();
     return ok;
 }
