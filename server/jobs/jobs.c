@@ -112,14 +112,13 @@ static struct bytes given_request(struct arena *arena, const struct binding *bin
     return binding_print_given(arena, binding, names);
 }
 
-/* Makes `job` the one that already has its key. That one's fingerprint may also be of its whole input. */
+/* Makes `job` the one that already has its key. */
 static bool adopt_earlier(struct jobs *jobs, struct arena *arena, const char *id, struct job *job,
-                          struct bytes input, struct error *error)
+                          struct error *error)
 {
-    const struct job repeat = *job;
+    const char *fingerprint = job->fingerprint;
     return jobs_get(jobs, arena, id, job, error) &&
-           (strcmp(job->fingerprint, repeat.fingerprint) == 0 ||
-            strcmp(job->fingerprint, fingerprint_of(arena, &repeat, input)) == 0 ||
+           (strcmp(job->fingerprint, fingerprint) == 0 ||
             error_set(error, ERROR_KEY_REUSED,
                       "This Idempotency-Key was first sent with a different request."));
 }
@@ -138,7 +137,7 @@ static bool store_job(struct jobs *jobs, struct arena *arena, struct job *job, s
             "for them to expire.",
             jobs->config.store_size);
     if (strcmp(id, job->id) != 0)
-        return adopt_earlier(jobs, arena, id, job, input, error);
+        return adopt_earlier(jobs, arena, id, job, error);
     crew_wake(jobs->runners);
     return true;
 }

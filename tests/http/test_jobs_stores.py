@@ -3,7 +3,6 @@
 import base64
 import contextlib
 import hashlib
-import json
 import resource
 import signal
 import sqlite3
@@ -231,15 +230,12 @@ def digest(*parts):
 
 
 def test_a_retry_may_cross_an_upgrade(site):
-    """The first fingerprint holds no default, so every release makes it. The second is of a whole input."""
+    """The fingerprint holds no default, so every release makes the same."""
     server, key, url = site.start(), {"Idempotency-Key": "k"}, site.origin.url + "/a.png"
     request = {"width": 9, "source": url, "effect": {"type": "hose", "curve": {"type": "bezier"}}}
     id = server.accept(request, headers=key)
     given = f'/effect/curve/type="bezier"\n/effect/type="hose"\n/source={url}\n/width=9\n'.encode()
-    resolved = server.submit(request, "/v1/validate").content.strip()
-    assert "seed" in json.loads(resolved)
-    whole = len(resolved).to_bytes(4, "big") + resolved + bytes(4)
-    for stored, status in (given, 202), (whole, 202), (given + b"/seed=1\n", 409):
+    for stored, status in (given, 202), (given + b"/seed=1\n", 409):
         fingerprint = digest(stored, b"", b"")
         site.run(f"UPDATE jobs SET fingerprint = '{fingerprint}'",
                  f"HSET fxd:job:{id} fingerprint {fingerprint}")
