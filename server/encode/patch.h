@@ -18,12 +18,6 @@ struct placement {
     int blends;
 };
 
-/* What follows the placement. */
-static inline struct bytes placement_content(struct bytes piece)
-{
-    return (struct bytes){ piece.data + sizeof(struct placement), piece.size - sizeof(struct placement) };
-}
-
 /* Makes room for any patch of the clip. */
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error);
 

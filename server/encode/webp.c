@@ -1,13 +1,11 @@
 /*
  * WebP, still or animated. Each frame's changed rectangle is encoded as a picture of its own, and joining
- * muxes them. A piece is a `struct placement` and that picture, or empty when its frame repeats.
+ * lines them up. A piece is a `struct placement` and that picture, or empty when its frame repeats.
  */
 #include "encode/changes.h"
 #include "encode/formats.h"
+#include "encode/webp_file.h"
 #include "encode/webp_lossy.h"
-
-#include <webp/encode.h>
-#include <webp/mux.h>
 
 /* The next effort up takes four times as long, to save a tenth. */
 enum { LOSSLESS_QUALITY = 100, LOSSLESS_EFFORT = 0 };
@@ -41,15 +39,11 @@ static bool check_size(struct encoding *encoding, struct buffer *plan, struct er
 static bool encode_lossless(const struct image *image, struct buffer *out)
 {
     WebPConfig config;
-    WebPPicture picture = { .use_argb = true,
-                            .width = image->width,
-                            .height = image->height,
-                            .writer = webp_append_to_buffer,
-                            .custom_ptr = out };
+    WebPPicture picture = { .use_argb = true, .width = image->width, .height = image->height };
     if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT))
         return false;
-    bool encoded =
-        WebPPictureImportRGBA(&picture, image->pixels, image->width * 4) && WebPEncode(&config, &picture);
+    bool encoded = WebPPictureImportRGBA(&picture, image->pixels, image->width * 4) &&
+                   webp_file_encode(&config, &picture, out);
     WebPPictureFree(&picture);
     return encoded;
 }
@@ -81,43 +75,22 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     return true;
 }
 
-static bool add_frame(WebPMux *mux, struct bytes piece, int milliseconds)
+static struct webp_frame frame_of(struct bytes piece, int milliseconds)
 {
-    const struct placement *placement = (const struct placement *)piece.data;
-    struct bytes picture = placement_content(piece);
-    WebPMuxFrameInfo frame = { .bitstream = { picture.data, picture.size },
-                               .x_offset = placement->rect.x,
-                               .y_offset = placement->rect.y,
-                               .duration = milliseconds,
-                               .id = WEBP_CHUNK_ANMF,
-                               .dispose_method = WEBP_MUX_DISPOSE_NONE,
-                               .blend_method = placement->blends ? WEBP_MUX_BLEND : WEBP_MUX_NO_BLEND };
-    return WebPMuxPushFrame(mux, &frame, false) == WEBP_MUX_OK;
+    struct bytes picture = { piece.data + sizeof(struct placement), piece.size - sizeof(struct placement) };
+    return (struct webp_frame){ *(const struct placement *)piece.data, picture, milliseconds };
 }
 
-/* The muxer would turn a lone frame into a still, which has no length. An invisible second one prevents that.
- */
-static bool add_motionless_frames(WebPMux *mux, struct encoding *encoding, struct bytes piece)
+/* Readers take a lone frame for a still, which has no length. An invisible second one prevents that. */
+static bool add_blank_frame(struct encoding *encoding, struct webp_frame frames[static 2])
 {
     const struct clip *clip = &encoding->clip;
     struct buffer *blank = buffer_new(encoding->arena);
-    buffer_append(blank, &(struct placement){ .blends = true }, sizeof(struct placement));
-    int last = clip->frame_count - 1;
-    return encode_lossless(&(struct image){ 1, 1, (uint8_t[4]){ 0 } }, blank) &&
-           add_frame(mux, piece, changes_delay(clip, 0, last, MILLISECONDS)) &&
-           add_frame(mux, buffer_bytes(blank), changes_delay(clip, last, last + 1, MILLISECONDS));
-}
-
-static bool add_frames(WebPMux *mux, struct encoding *encoding, const struct bytes *pieces)
-{
-    const struct clip *clip = &encoding->clip;
-    if (changes_next(clip, pieces, 0) == clip->frame_count)
-        return add_motionless_frames(mux, encoding, pieces[0]);
-    for (int i = 0, next; i < clip->frame_count; i = next) {
-        next = changes_next(clip, pieces, i);
-        if (!add_frame(mux, pieces[i], changes_delay(clip, i, next, MILLISECONDS)))
-            return false;
-    }
+    if (!encode_lossless(&(struct image){ 1, 1, (uint8_t[4]){ 0 } }, blank))
+        return false;
+    int milliseconds = changes_delay(clip, clip->frame_count - 1, clip->frame_count, MILLISECONDS);
+    frames[1] = (struct webp_frame){ { { 0, 0, 1, 1 }, .blends = true }, buffer_bytes(blank), milliseconds };
+    frames[0].milliseconds -= milliseconds;
     return true;
 }
 
@@ -125,21 +98,21 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
 {
     const struct clip *clip = &encoding->clip;
     if (clip->frame_count == 1) {
-        struct bytes still = placement_content(pieces[0]);
-        return formats_join_still(encoding, &still, out, error);
+        webp_file_write_still(out, clip, frame_of(pieces[0], 0).picture);
+        return true;
     }
-    WebPMux *mux = WebPMuxNew();
-    WebPData file = { 0 };
-    bool joined =
-        mux && add_frames(mux, encoding, pieces) &&
-        WebPMuxSetCanvasSize(mux, clip->width, clip->height) == WEBP_MUX_OK &&
-        WebPMuxSetAnimationParams(mux, &(WebPMuxAnimParams){ .loop_count = clip->plays }) == WEBP_MUX_OK &&
-        WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
-    if (joined)
-        fwrite(file.bytes, 1, file.size, out);
-    WebPDataClear(&file);
-    WebPMuxDelete(mux);
-    return joined || error_set(error, ERROR_RENDER_FAILED, "libwebp could not join the frames.");
+    struct webp_frame *frames = ARENA_ARRAY(encoding->arena, struct webp_frame, clip->frame_count);
+    int count = 0;
+    for (int i = 0, next; i < clip->frame_count; i = next) {
+        next = changes_next(clip, pieces, i);
+        frames[count++] = frame_of(pieces[i], changes_delay(clip, i, next, MILLISECONDS));
+        if (encoding->splicer)
+            splicer_note_glance(encoding->splicer);
+    }
+    if (count == 1 && !add_blank_frame(encoding, frames))
+        return error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode a blank frame.");
+    webp_file_write_animation(out, encoding->splicer, clip, frames, GREATER(count, 2));
+    return true;
 }
 
 const struct encoder webp_encoder = {

@@ -2,46 +2,64 @@
 
 #include "encode/webp_alpha.h"
 #include "encode/webp_cells.h"
+#include "encode/webp_file.h"
 #include "encode/webp_hidden.h"
 #include "encode/yuv.h"
 
 /* The next method up takes twice as long, to save a twentieth; the ones below give a third more bytes. */
 enum { METHOD = 2 };
 
-/* Alpha of more than about a bit for each pixel is dust. Colour is then a small part of the file, and can be
- * hurried. */
-enum { DUSTY_PIXELS_PER_BYTE = 6, DUSTY_METHOD = 0 };
+/* Nothing predicts dust, so there the fastest method gives as good a picture for its bytes. */
+enum { DUSTY_METHOD = 0 };
+
+/* Dust has a new speck in every 20 to 50 pixels; a moving edge over a photograph, one in a thousand. */
+enum { DUSTY_PIXELS_PER_SPECK = 70, SPECK_CONTRAST = 6, SAMPLED_ROW_STEP = 16 };
 
 /* Frames that blend are mostly smooth shading, which full noise shaping favours over the edges among it. */
 enum { BLENDED_NOISE_SHAPING = 100 };
 
-enum { CHUNK_HEADER = 8, FILE_HEADER = 12, HAS_ALPHA = 0x10 };
-
 struct webp_lossy {
-    struct buffer *planes, *scratch, *color;
+    struct buffer *planes, *scratch;
     struct webp_alpha *alpha;
 };
 
 struct webp_lossy *webp_lossy_new(struct arena *arena)
 {
     struct webp_lossy *lossy = ARENA_NEW(arena, struct webp_lossy);
-    *lossy =
-        (struct webp_lossy){ buffer_new(arena), buffer_new(arena), buffer_new(arena), webp_alpha_new(arena) };
+    *lossy = (struct webp_lossy){ buffer_new(arena), buffer_new(arena), webp_alpha_new(arena) };
     return lossy;
 }
 
-int webp_append_to_buffer(const uint8_t *data, size_t size, const WebPPicture *picture)
+/* How far a pixel's green lies outside that of all four beside it. It must not be at the image's edge. */
+static inline int prominence(const struct image *image, int x, int y)
 {
-    buffer_append(picture->custom_ptr, data, size);
-    return true;
+    const uint8_t *row = image_at(image, 0, y);
+    int left = pixel_green(pixel_load(row, x - 1)), right = pixel_green(pixel_load(row, x + 1));
+    int above = pixel_green(pixel_load(image_at(image, 0, y - 1), x)),
+        below = pixel_green(pixel_load(image_at(image, 0, y + 1), x));
+    int most = GREATER(GREATER(left, right), GREATER(above, below)),
+        least = LESSER(LESSER(left, right), LESSER(above, below));
+    int green = pixel_green(pixel_load(row, x));
+    return GREATER(green - most, least - green);
 }
 
-static bool configure(WebPConfig *config, int quality, bool blends)
+VECTORISED static bool is_dusty(const struct patch *patch)
+{
+    struct rect rect = patch->rect;
+    int specks = 0, pixels = 0;
+    for (int y = rect.y + 1; y < rect.y + rect.height - 1; y += SAMPLED_ROW_STEP, pixels += rect.width)
+        for (int x = rect.x + 1; x < rect.x + rect.width - 1; x++)
+            specks +=
+                (prominence(patch->frame, x, y) > SPECK_CONTRAST) & (prominence(patch->before, x, y) <= 0);
+    return specks > pixels / DUSTY_PIXELS_PER_SPECK;
+}
+
+static bool configure(WebPConfig *config, const struct patch *patch, int quality)
 {
     if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, quality))
         return false;
-    config->method = METHOD;
-    if (blends)
+    config->method = patch->before && is_dusty(patch) ? DUSTY_METHOD : METHOD;
+    if (patch->blends)
         config->sns_strength = BLENDED_NOISE_SHAPING;
     config->exact = true; /* hidden pixels are filled already */
     return true;
@@ -59,48 +77,8 @@ static bool encode_planes(const struct yuv *planes, bool with_alpha, const WebPC
                             .a = with_alpha ? planes->alpha : NULL,
                             .y_stride = planes->width,
                             .uv_stride = (planes->width + 1) / 2,
-                            .a_stride = planes->width,
-                            .writer = webp_append_to_buffer,
-                            .custom_ptr = out };
-    return WebPEncode(config, &picture);
-}
-
-static void append_number(struct buffer *out, uint32_t number, size_t size)
-{
-    buffer_append(out, &number, size);
-}
-
-/* libwebp has no call that puts a ready ALPH chunk beside the colour of a file. */
-static void append_with_alpha(struct buffer *out, const struct yuv *planes, struct bytes alpha,
-                              struct bytes color_file)
-{
-    enum { FEATURES_SIZE = 10 };
-    size_t padding = alpha.size % 2;
-    buffer_append(out, "RIFF", 4);
-    append_number(out, CHUNK_HEADER + FEATURES_SIZE + alpha.size + padding + color_file.size, 4);
-    buffer_append(out, "WEBPVP8X", 8);
-    append_number(out, FEATURES_SIZE, 4);
-    append_number(out, HAS_ALPHA, 4);
-    append_number(out, planes->width - 1, 3);
-    append_number(out, planes->height - 1, 3);
-    buffer_append(out, "ALPH", 4);
-    append_number(out, alpha.size, 4);
-    buffer_append(out, alpha.data, alpha.size);
-    append_number(out, 0, padding);
-    buffer_append(out, color_file.data + FILE_HEADER, color_file.size - FILE_HEADER);
-}
-
-static bool encode_with_alpha(struct webp_lossy *lossy, const struct yuv *planes, WebPConfig *config,
-                              struct buffer *out)
-{
-    struct bytes alpha = webp_alpha_encode(lossy->alpha, planes->alpha, planes->width, planes->height);
-    if (alpha.size > (size_t)planes->width * planes->height / DUSTY_PIXELS_PER_BYTE)
-        config->method = DUSTY_METHOD;
-    lossy->color->size = 0;
-    if (!encode_planes(planes, false, config, lossy->color))
-        return false;
-    append_with_alpha(out, planes, alpha, buffer_bytes(lossy->color));
-    return true;
+                            .a_stride = planes->width };
+    return webp_file_encode(config, &picture, out);
 }
 
 bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const struct clip *clip,
@@ -120,11 +98,12 @@ bool webp_lossy_encode(struct webp_lossy *lossy, struct patch *patch, const stru
     if (has_alpha)
         webp_hidden_flatten(&planes);
 
-    WebPConfig config;
-    if (!configure(&config, clip->fidelity.quality, patch->blends))
-        return false;
     /* Fewer alpha levels are asked for to save bytes, and libwebp packs those tighter. */
-    if (!has_alpha || patch->alpha_levels > 0)
-        return encode_planes(&planes, has_alpha, &config, out);
-    return encode_with_alpha(lossy, &planes, &config, out);
+    bool library_codes_alpha = has_alpha && patch->alpha_levels > 0;
+    if (has_alpha && !library_codes_alpha)
+        webp_file_append_alpha(out,
+                               webp_alpha_encode(lossy->alpha, planes.alpha, planes.width, planes.height));
+    WebPConfig config;
+    return configure(&config, patch, clip->fidelity.quality) &&
+           encode_planes(&planes, library_codes_alpha, &config, out);
 }
