@@ -74,6 +74,18 @@ vec4 shade_layer(Hit hit, bool is_upper, bool is_grounded, float openness, float
     return vec4(face, hit.spot.print.a) * cover;
 }
 
+// A bit for each layer whose silhouette comes near enough to cover or shade the pixel. Layers nest, so these
+// are the outer ones. Behind the fold each upper layer ends with the lower one before it, and in front with
+// the next.
+uint layers_within_reach(float offset, float scale)
+{
+    float room = roll.outer_radius - abs(offset) + max(site.pixel, SIDE_SHADE_REACH) / scale;
+    int innermost = 2 * int(clamp(room / roll.gap, 0.0, 15.0)) + (offset < 0.0 ? 1 : 0);
+    // The paper joins the lowest layer at the fold, so that layer has no front half.
+    uint absent = roll.grounded_layer == 0 && offset >= 0.0 ? 1u : 0u;
+    return (0xffffffffu >> (31 - innermost)) & ~absent;
+}
+
 void main()
 {
     vec2 track = track_of_pixel(site, gl_FragCoord.xy);
@@ -82,24 +94,20 @@ void main()
         DENT_DEPTH * flap.crumple * (faceted_noise2(vec2(track.y, flap.anchor) * DENT_FREQUENCY, 1u).x - 0.5);
     float offset = (track.x - flap.fold) / (scale + dent);
     float ground_light = 1.0 - shadow_at(gl_FragCoord.xy);
-    // The paper joins the lowest layer at the fold, so that layer has no front half.
-    uint absent = roll.grounded_layer == 0 && flap.fold - track.x <= 0.0 ? 1u : 0u;
 
     float openness = 1.0;
-    uint pending = roll.layers;
+    uint pending = roll.layers & layers_within_reach(offset, scale);
     color = vec4(0.0);
 
     do {
         bool is_upper = (pending & UPPER_LAYERS) != 0u;
-        int index = is_upper ? findLSB(pending & UPPER_LAYERS) : findMSB(pending);
-        uint bit = 1u << uint(index);
+        int index = is_upper ? findLSB(pending & UPPER_LAYERS) : findMSB(pending | 1u);
         Hit hit = hit_layer(index, is_upper, offset, track.y, scale);
         vec4 layer = shade_layer(hit, is_upper, index == roll.grounded_layer, openness, ground_light);
-        color += bit == absent ? vec4(0.0) : layer * (1.0 - color.a);
+        color += pending == 0u ? vec4(0.0) : layer * (1.0 - color.a);
 
         float outside = max(-hit.spot.inland, -hit.clearance * OUTLINE_REACH / SIDE_SHADE_REACH);
         openness *= light_past(outside, hit.spot.print.a * (is_upper ? 1.0 : 0.6));
-        // Layers nest, so a pixel that is clear of one is clear of all within it.
-        pending &= ~absent & (hit.clearance < -max(site.pixel, SIDE_SHADE_REACH) ? bit - 1u : ~bit);
+        pending &= ~(1u << index);
     } while (pending != 0u && color.a < OPAQUE);
 }

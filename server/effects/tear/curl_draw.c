@@ -9,9 +9,9 @@ enum { SPIRAL_ROWS = 13 };
 enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
 
 /* A roll is drawn in slices, each with only the layers that can show in it. */
-static const float SLICE_WIDTH = 0.03F;
+static const float SLICE_WIDTH = 0.02F, LEAST_SLICE_PIXELS = 6;
 /* Like slices are drawn together, but no more than this many, so that the runs hug the roll. */
-enum { SLICES_IN_RUN = 5 };
+enum { SLICES_IN_RUN = 12 };
 /* How far beyond its edge a layer shades those under it: OUTLINE_REACH in baked.glsl. */
 static const float LAYER_SHADE_REACH = 0.04F;
 /* Paper that tears roughly also gets dented. */
@@ -129,7 +129,8 @@ static void draw_run(const struct roll *roll, struct interval across, uint32_t l
 
 static void draw_slices(const struct roll *roll, struct interval across)
 {
-    float fringe = FRINGE_PIXELS * roll->layout->pixel, width = fmaxf(SLICE_WIDTH, fringe);
+    float fringe = FRINGE_PIXELS * roll->layout->pixel,
+          width = fmaxf(SLICE_WIDTH, LEAST_SLICE_PIXELS * roll->layout->pixel);
     struct interval run = { across.from, across.from };
     uint32_t run_layers = 0;
     for (int i = 1, count = (int)ceilf((across.to - across.from) / width); i <= count; i++) {
