@@ -3,11 +3,8 @@
 #include "base/asset.h"
 #include "gl/device.h"
 
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* A linked program. `second` is NULL for a compute program. */
 struct program {
@@ -120,26 +117,9 @@ GLuint gl_use_compute(struct gl *gl, const char *compute)
     return gl_use_program(gl, compute, NULL);
 }
 
-/* Only what is never written, so a page that is needed again comes back from the file. */
-static int unmap_llvm(struct dl_phdr_info *library, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    if (!strstr(library->dlpi_name, "libLLVM"))
-        return 0;
-    for (int i = 0; i < library->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        uintptr_t start = library->dlpi_addr + segment->p_vaddr, lead = start % (uintptr_t)getpagesize();
-        if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W))
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers */
-            madvise((void *)(start - lead), lead + segment->p_memsz, MADV_DONTNEED);
-    }
-    return 0;
-}
-
 void gl_release_compilers(void)
 {
     glReleaseShaderCompiler();
-    dl_iterate_phdr(unmap_llvm, NULL);
 }
 
 const void *gl_keep(struct gl *gl, const void *(*make)(struct gl *gl, struct arena *lasting))
