@@ -144,8 +144,6 @@ void gl_reset_state(void)
     glDisable(GL_CULL_FACE);
     glDisable(GL_SCISSOR_TEST);
     glBindVertexArray(0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
 bool gl_check(struct gl *gl, struct error *error)

@@ -34,7 +34,7 @@ void gl_release_compilers(void);
  */
 const void *gl_keep(struct gl *gl, const void *(*make)(struct gl *gl, struct arena *lasting));
 
-/* Turns off blending, depth, culling and scissor, and unbinds the vertex array and pixel buffers. */
+/* Turns off blending, depth, culling and scissor, and unbinds the vertex array. */
 void gl_reset_state(void);
 
 /* Fails if any GL call or shader has failed since the last check. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_COLOR_TARGETS = 4 };
+enum { MOST_COLOR_TARGETS = 4, LARGEST_TEXEL = 16 /* bytes */ };
 
 /* How the pixels of each sized format are handed to GL. */
 static const struct layout {
@@ -58,6 +58,27 @@ static GLuint new_bound_texture(struct arena *arena, GLenum minify, GLenum magni
     return id;
 }
 
+static void write_area(GLenum format, int level, struct rect area, const void *pixels)
+{
+    /* A format that is missing from the table reaches GL as zeros, and so fails gl_check. */
+    struct layout layout = { 0 };
+    for (int i = 0; i < COUNT_OF(layouts); i++)
+        if (layouts[i].sized == format)
+            layout = layouts[i];
+    glTexSubImage2D(GL_TEXTURE_2D, level, area.x, area.y, area.width, area.height, layout.channels,
+                    layout.type, pixels);
+}
+
+/* A GPU's new storage may hold anything, and a filtered read at the edge of the part in use touches it. */
+static void clear_spare(GLenum format, struct rect area)
+{
+    if (area.width == 0 || area.height == 0)
+        return;
+    void *zeros = arena_require(calloc((size_t)area.width * (size_t)area.height, LARGEST_TEXEL));
+    write_area(format, 0, area, zeros);
+    free(zeros);
+}
+
 static int storage_side(int side)
 {
     while ((side & (side - 1)) == 0)
@@ -70,7 +91,12 @@ struct gl_texture gl_texture_new(struct arena *arena, GLenum format, int width, 
 {
     GLuint id = new_bound_texture(arena, filter, filter, GL_CLAMP_TO_EDGE);
     struct gl_texture texture = { id, format, width, height };
-    glTexStorage2D(GL_TEXTURE_2D, 1, format, storage_side(width), storage_side(height));
+    int stored_width = storage_side(width), stored_height = storage_side(height);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, stored_width, stored_height);
+    if (filter == GL_LINEAR) {
+        clear_spare(format, (struct rect){ width, 0, stored_width - width, height });
+        clear_spare(format, (struct rect){ 0, height, stored_width, stored_height - height });
+    }
     if (pixels)
         gl_texture_write(&texture, pixels);
     return texture;
@@ -116,22 +142,15 @@ void gl_tile_write(const struct gl_texture *tile, const struct image *image)
     for (int i = 0; i < level_count(image); i++) {
         if (i > 0)
             level = halved(scratch, &level);
-        glTexSubImage2D(GL_TEXTURE_2D, i, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        level.pixels);
+        write_area(tile->format, i, (struct rect){ 0, 0, level.width, level.height }, level.pixels);
     }
     arena_free(scratch);
 }
 
 void gl_texture_write(const struct gl_texture *texture, const void *pixels)
 {
-    /* A format that is missing from the table reaches GL as zeros, and so fails gl_check. */
-    struct layout layout = { 0 };
-    for (int i = 0; i < COUNT_OF(layouts); i++)
-        if (layouts[i].sized == texture->format)
-            layout = layouts[i];
     glBindTexture(GL_TEXTURE_2D, texture->id);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, layout.channels, layout.type,
-                    pixels);
+    write_area(texture->format, 0, (struct rect){ 0, 0, texture->width, texture->height }, pixels);
 }
 
 void gl_texture_bind(const struct gl_texture *texture, int unit)

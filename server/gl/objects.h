@@ -24,7 +24,8 @@ struct gl_target {
 /*
  * A texture clamped at its edges, for sizes that depend on the request. llvmpipe compiles a shader again when
  * a side is a power of two, so such a side gets spare storage: read with texelFetch, or with sample_at from
- * shaders/lib/common.glsl. `filter` is GL_NEAREST or GL_LINEAR, and `pixels` may be NULL.
+ * shaders/lib/common.glsl. `filter` is GL_NEAREST or GL_LINEAR, and `pixels` may be NULL, which leaves the
+ * texels undefined.
  */
 struct gl_texture gl_texture_new(struct arena *arena, GLenum format, int width, int height, GLenum filter,
                                  const void *pixels);
@@ -35,7 +36,7 @@ struct gl_texture gl_tile_new(struct arena *arena, const struct image *image, GL
 /* Replaces every level of a tile, from an image of its size. */
 void gl_tile_write(const struct gl_texture *tile, const struct image *image);
 
-/* Replaces the whole texture. With a pixel-unpack buffer bound, `pixels` is an offset into it. */
+/* Replaces the whole texture. */
 void gl_texture_write(const struct gl_texture *texture, const void *pixels);
 
 void gl_texture_bind(const struct gl_texture *texture, int unit);
