@@ -1,7 +1,6 @@
 """Damaged, foreign and oversized pictures are refused with the reason."""
 import struct
 import zlib
-import zlib
 
 import numpy as np
 import pytest
