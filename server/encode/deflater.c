@@ -1,5 +1,8 @@
 #include "encode/deflater.h"
 
+#include "encode/deflate_runs.h"
+
+#include <endian.h>
 #include <isa-l/igzip_lib.h>
 
 enum { OUTPUT_STEP = 64 * 1024, OPENING_SIZE = 8 };
@@ -8,6 +11,9 @@ struct deflater {
     struct isal_zstream stream;
     _Alignas(16) uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
     struct buffer *out;
+    uint32_t checksum;
+    bool has_header;
+    bool matching; /* `stream` is in use */
 };
 
 struct deflater *deflater_new(struct arena *arena)
@@ -17,13 +23,18 @@ struct deflater *deflater_new(struct arena *arena)
 
 void deflater_begin(struct deflater *deflater, struct buffer *out)
 {
+    deflater->out = out;
+    deflater->checksum = 1;
+    deflater->has_header = deflater->matching = false;
+}
+
+static void start_matching(struct deflater *deflater)
+{
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_init(stream);
-    stream->gzip_flag = IGZIP_ZLIB;
     stream->level = 1;
     stream->level_buf = deflater->workspace;
     stream->level_buf_size = sizeof deflater->workspace;
-    deflater->out = out;
 }
 
 static void run(struct deflater *deflater, struct bytes input, int flush, bool last)
@@ -38,7 +49,8 @@ static void run(struct deflater *deflater, struct bytes input, int flush, bool l
         stream->avail_out = OUTPUT_STEP;
         isal_deflate(stream);
         deflater->out->size += OUTPUT_STEP - stream->avail_out;
-    } while (stream->avail_in > 0 || (last && stream->internal_state.state != ZSTATE_END));
+    } while (stream->avail_in > 0 || stream->avail_out == 0 ||
+             (last && stream->internal_state.state != ZSTATE_END));
 }
 
 /*
@@ -46,12 +58,35 @@ static void run(struct deflater *deflater, struct bytes input, int flush, bool l
  * that now and then the output depends on where memory lies. A flush after a few bytes has its other loop,
  * the one for short input, do the opening.
  */
-void deflater_add(struct deflater *deflater, struct bytes input, bool last)
+static void add_matches(struct deflater *deflater, struct bytes input, bool last)
 {
+    if (!deflater->matching)
+        start_matching(deflater);
     while (input.size > 0 && deflater->stream.internal_state.has_hist == IGZIP_NO_HIST) {
         size_t size = LESSER(input.size, OPENING_SIZE);
         run(deflater, (struct bytes){ input.data, size }, SYNC_FLUSH, false);
         input = (struct bytes){ input.data + size, input.size - size };
     }
     run(deflater, input, NO_FLUSH, last);
+}
+
+static void add_runs(struct deflater *deflater, struct bytes input, bool last)
+{
+    if (deflater->matching)
+        run(deflater, (struct bytes){ input.data, 0 }, SYNC_FLUSH, false);
+    deflate_runs(input, deflater->out);
+    if (last)
+        buffer_append(deflater->out, "\3\0", 2); /* an empty last block */
+}
+
+void deflater_add(struct deflater *deflater, struct bytes input, enum deflation method, bool last)
+{
+    if (!deflater->has_header)
+        buffer_append(deflater->out, "\x78\x01", 2);
+    deflater->has_header = true;
+    (method == DEFLATE_RUNS ? add_runs : add_matches)(deflater, input, last);
+    deflater->matching = method == DEFLATE_MATCHES;
+    deflater->checksum = isal_adler32(deflater->checksum, input.data, input.size);
+    if (last)
+        buffer_append(deflater->out, &(uint32_t){ htobe32(deflater->checksum) }, sizeof(uint32_t));
 }

@@ -1,21 +1,31 @@
 #include "encode/png_rows.h"
 
 #include "encode/deflater.h"
+#include "encode/hash.h"
+#include "image/pixel.h"
 #include "image/png_filter.h"
 
 #include <string.h>
 
 /* A band is filtered and then deflated while it is still in the cache. */
-enum { BAND_BYTES = 128 * 1024 };
+enum { BAND_BYTES = 256 * 1024 };
 
-/* The filter is chosen from one stripe of rows in every STRIPE_STEP. */
+/* How to pack is chosen from one stripe of rows in every STRIPE_STEP. */
 enum { STRIPE_ROWS = 3, STRIPE_STEP = 96 };
 
-/* Fewer of a photograph's bytes than this share equal those of the pixel before. */
-static const float PHOTOGRAPHIC_REPEATS = 0.4f;
+/* Of the index into the table of colours seen. */
+enum { SEEN_BITS = 12 };
 
-/* Unfiltered rows compress better in full than in thin stripes, where they have little to refer back to. */
-static const float UNFILTERED_GAIN = 0.9f;
+/* In a colour photograph, fewer changes of colour than this share are to a colour seen before. */
+static const float PHOTOGRAPHIC_RECURRENCE = 0.4f;
+
+/* Matches do better in full than in thin stripes, which have little to refer back to; unfiltered, more so. */
+static const float MATCHES_GAIN = 0.95f, UNFILTERED_GAIN = 0.9f;
+
+struct packing {
+    enum png_filter filter;
+    enum deflation method;
+};
 
 struct png_rows {
     struct arena *arena;
@@ -69,55 +79,76 @@ static void append_row(struct buffer *band, struct raster raster, int y, enum pn
     }
 }
 
-static void sample_rows(struct buffer *band, struct raster raster, enum png_filter filter)
+static int first_sampled(struct raster raster)
 {
-    for (int top = LESSER(STRIPE_STEP, raster.height) / 2; top < raster.height; top += STRIPE_STEP)
-        for (int y = top; y < LESSER(top + STRIPE_ROWS, raster.height); y++)
-            append_row(band, raster, y, filter);
+    return LESSER(STRIPE_STEP, raster.height) / 2;
 }
 
-static size_t trial_size(struct png_rows *rows, struct raster raster, enum png_filter filter)
+static int next_sampled(struct raster raster, int y)
+{
+    return (y + 1 - first_sampled(raster)) % STRIPE_STEP < STRIPE_ROWS ? y + 1
+                                                                       : y + 1 + STRIPE_STEP - STRIPE_ROWS;
+}
+
+static size_t trial_size(struct png_rows *rows, struct raster raster, struct packing packing)
 {
     if (!rows->trial_deflater)
         rows->trial_deflater = deflater_new(rows->arena);
-    sample_rows(rows->band, raster, filter);
+    for (int y = first_sampled(raster); y < raster.height; y = next_sampled(raster, y))
+        append_row(rows->band, raster, y, packing.filter);
     rows->trial->size = 0;
     deflater_begin(rows->trial_deflater, rows->trial);
-    deflater_add(rows->trial_deflater, buffer_bytes(rows->band), true);
+    deflater_add(rows->trial_deflater, buffer_bytes(rows->band), packing.method, true);
     rows->band->size = 0;
     return rows->trial->size;
 }
 
-/* Quicker than a trial, where deflating is at its slowest. */
-static bool is_photographic(struct png_rows *rows, struct raster raster)
+/* Of the sample's changes of colour, the share that are to a colour seen before. */
+static float recurring_share(struct raster raster)
 {
-    sample_rows(rows->band, raster, PNG_ROW_NONE);
-    const uint8_t *sample = rows->band->data;
-    size_t size = rows->band->size, repeats = 0;
-    for (size_t i = raster.channels; i < size; i++)
-        repeats += sample[i] == sample[i - raster.channels];
-    rows->band->size = 0;
-    return repeats < size * PHOTOGRAPHIC_REPEATS;
+    size_t changes = 0, recurring = 0, row_size = (size_t)raster.width * raster.channels;
+    uint32_t seen[1 << SEEN_BITS] = { 0 }, previous = 0;
+    uint32_t mask = raster.channels == 3 ? 0xffffff : UINT32_MAX;
+    for (int y = first_sampled(raster); y < raster.height; y = next_sampled(raster, y))
+        for (size_t at = 0; at + sizeof mask <= row_size; at += raster.channels) {
+            uint32_t color = pixel_load(raster.data + y * row_size + at, 0) & mask;
+            uint32_t *slot = &seen[hash_bits(color, SEEN_BITS)];
+            bool change = color != previous && color != 0;
+            changes += change;
+            recurring += change & (*slot == color);
+            previous = *slot = color;
+        }
+    return (float)(recurring + 1) / (float)(changes + 1);
 }
 
-/* Prediction suits photographs and shading. It does harm to palette indices, flat art and scattered dust. */
-static enum png_filter choose_filter(struct png_rows *rows, struct raster raster)
+/*
+ * Prediction suits photographs and shading, and does harm to palette indices and flat art. Searching for
+ * matches pays only where colours recur, as in text, grey pictures and sprite sheets.
+ */
+static struct packing choose_packing(struct png_rows *rows, struct raster raster)
 {
+    static const struct packing plain = { PNG_ROW_NONE, DEFLATE_MATCHES },
+                                predicted = { PNG_ROW_PAETH, DEFLATE_MATCHES },
+                                quick = { PNG_ROW_PAETH, DEFLATE_RUNS };
     if (raster.channels == 1)
-        return PNG_ROW_NONE;
-    if (is_photographic(rows, raster))
-        return PNG_ROW_PAETH;
-    float unfiltered = trial_size(rows, raster, PNG_ROW_NONE) * UNFILTERED_GAIN;
-    return unfiltered < trial_size(rows, raster, PNG_ROW_PAETH) ? PNG_ROW_NONE : PNG_ROW_PAETH;
+        return plain;
+    if (recurring_share(raster) < PHOTOGRAPHIC_RECURRENCE)
+        return quick;
+    float plain_size = trial_size(rows, raster, plain) * UNFILTERED_GAIN,
+          predicted_size = trial_size(rows, raster, predicted);
+    if (trial_size(rows, raster, quick) < LESSER(plain_size, predicted_size) * MATCHES_GAIN)
+        return quick;
+    return plain_size < predicted_size ? plain : predicted;
 }
 
 void png_rows_add(struct png_rows *rows, struct raster raster, bool last)
 {
-    enum png_filter filter = choose_filter(rows, raster);
+    struct packing packing = choose_packing(rows, raster);
     for (int y = 0; y < raster.height; y++) {
-        append_row(rows->band, raster, y, filter);
+        append_row(rows->band, raster, y, packing.filter);
         if (rows->band->size >= BAND_BYTES || y == raster.height - 1) {
-            deflater_add(rows->deflater, buffer_bytes(rows->band), last && y == raster.height - 1);
+            deflater_add(rows->deflater, buffer_bytes(rows->band), packing.method,
+                         last && y == raster.height - 1);
             rows->band->size = 0;
         }
     }
@@ -130,5 +161,5 @@ void png_rows_stash(struct png_rows *rows, struct raster raster, struct buffer *
     memcpy(differences, raster.data, row_size);
     subtract(raster.data + row_size, raster.data, size - row_size, differences + row_size);
     deflater_begin(rows->deflater, out);
-    deflater_add(rows->deflater, (struct bytes){ differences, size }, true);
+    deflater_add(rows->deflater, (struct bytes){ differences, size }, DEFLATE_RUNS, true);
 }

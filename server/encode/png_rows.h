@@ -1,4 +1,4 @@
-/* The pixel data of a PNG: rows, filtered to suit their content and deflated by ISA-L. */
+/* The pixel data of a PNG: rows, filtered and deflated to suit their content. */
 #pragma once
 
 #include "base/buffer.h"
