@@ -1,12 +1,11 @@
 #include "effects/underlay.h"
 
-#include "image/pixel.h"
+#include "effects/blend.h"
 
 #include <math.h>
 
 /* Rows are handed to GL while they are still in the processor's cache. */
 enum { STRIP_PIXELS = 1 << 15 };
-enum { WEIGHT_BITS = 8, WHOLE_WEIGHT = 1 << WEIGHT_BITS };
 
 /* A row of the haze at the canvas's width. */
 struct line {
@@ -21,21 +20,6 @@ struct enlarger {
     int *places;          /* of each column in the haze, in 1 / WHOLE_WEIGHT of a texel */
     struct line lines[2]; /* by the parity of the index */
 };
-
-/* Works on two channels at a time. */
-static inline uint32_t mix(uint32_t one, uint32_t other, uint32_t weight)
-{
-    const uint32_t pair = 0x00ff00ffU, halves = 0x00800080U, rest = WHOLE_WEIGHT - weight;
-    uint32_t red_blue = (one & pair) * rest + (other & pair) * weight + halves;
-    uint32_t green_alpha = (one >> 8 & pair) * rest + (other >> 8 & pair) * weight + halves;
-    return (red_blue >> 8 & pair) | (green_alpha & ~pair);
-}
-
-/* The weight is rounded so that an opaque pixel stays exactly so. */
-static inline uint32_t over(uint32_t top, uint32_t under)
-{
-    return top + mix(under, 0, pixel_alpha(top) + (pixel_alpha(top) >> 7));
-}
 
 static int place_of(const struct haze *haze, int pixel)
 {
@@ -67,10 +51,31 @@ VECTORISED static void widen(const uint8_t *restrict texels, const int *restrict
 {
     for (int x = from; x < to; x++) {
         int left = places[x] >> WEIGHT_BITS;
-        pixel_store(
-            pixels, x,
-            mix(pixel_load(texels, left), pixel_load(texels, left + 1), places[x] & (WHOLE_WEIGHT - 1)));
+        pixel_store(pixels, x,
+                    blend_mix(pixel_load(texels, left), pixel_load(texels, left + 1),
+                              places[x] & (WHOLE_WEIGHT - 1)));
     }
+}
+
+/* The same without gathers, for the usual cell of two pixels. Pixels 2i + 1 and 2i + 2 follow texel i. */
+VECTORISED static void widen_twice(const uint8_t *restrict texels, size_t pairs, uint8_t *restrict pixels)
+{
+    for (size_t i = 0; i < pairs; i++) {
+        uint32_t left = pixel_load(texels, i), right = pixel_load(texels, i + 1);
+        pixel_store(pixels, 2 * i, blend_mix(left, right, WHOLE_WEIGHT / 4));
+        pixel_store(pixels, 2 * i + 1, blend_mix(left, right, WHOLE_WEIGHT * 3 / 4));
+    }
+}
+
+static void widen_line(const struct enlarger *enlarger, const uint8_t *texels, const struct line *line)
+{
+    int odd = line->from | 1, pairs = enlarger->haze->cell == 2 ? (line->to - odd) / 2 : 0;
+    if (pairs > 0) {
+        widen(texels, enlarger->places, line->from, odd, line->pixels);
+        widen_twice(texels + (size_t)(enlarger->places[odd] >> WEIGHT_BITS) * 4, (size_t)pairs,
+                    line->pixels + (size_t)odd * 4);
+    }
+    widen(texels, enlarger->places, pairs > 0 ? odd + 2 * pairs : line->from, line->to, line->pixels);
 }
 
 static const struct line *line_at(struct enlarger *enlarger, int index)
@@ -90,7 +95,7 @@ static const struct line *line_at(struct enlarger *enlarger, int index)
     line->index = index;
     line->from = first < end ? column_from(enlarger, GREATER(first - 1, 0)) : enlarger->width;
     line->to = first < end ? column_from(enlarger, LESSER(end, image->width - 1)) : 0;
-    widen(texels, enlarger->places, line->from, line->to, line->pixels);
+    widen_line(enlarger, texels, line);
     return line;
 }
 
@@ -99,8 +104,9 @@ VECTORISED static void lay_between(const struct line *above, const struct line *
 {
     const uint8_t *upper = above->pixels, *lower = below->pixels;
     for (int x = LESSER(above->from, below->from), to = GREATER(above->to, below->to); x < to; x++)
-        pixel_store(row, x,
-                    over(mix(pixel_load(upper, x), pixel_load(lower, x), weight), pixel_load(row, x)));
+        pixel_store(
+            row, x,
+            blend_over(blend_mix(pixel_load(upper, x), pixel_load(lower, x), weight), pixel_load(row, x)));
 }
 
 static void lay_haze(struct enlarger *enlarger, int y, uint8_t *row)
@@ -127,6 +133,8 @@ void underlay_paint(struct underlay underlay, const struct gl_texture *texture)
                 underlay.paint_row(underlay.subject, top + y, image_at(&strip, 0, y));
             if (underlay.haze)
                 lay_haze(&enlarger, top + y, image_at(&strip, 0, y));
+            if (underlay.finish_row)
+                underlay.finish_row(underlay.subject, top + y, image_at(&strip, 0, y));
         }
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, strip.width, strip.height, GL_RGBA, GL_UNSIGNED_BYTE,
                         strip.pixels);

@@ -18,6 +18,8 @@ struct underlay {
     void (*paint_row)(const void *subject, int y, uint8_t *row);
     const void *subject;
     const struct haze *haze; /* enlarged and laid over the rows; may be NULL */
+    /* Paints over one row, after the haze. May be NULL. */
+    void (*finish_row)(const void *subject, int y, uint8_t *row);
 };
 
 /* Replaces the whole of a GL_RGBA8 texture. */
