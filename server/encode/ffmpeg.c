@@ -1,8 +1,11 @@
 #include "encode/ffmpeg.h"
 
+#include "base/arena.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STANDARD_STREAMS = 3, EXIT_NOT_RUN = 127, QUOTED_LOG = 300 };
+enum { STANDARD_STREAMS = 3, EXIT_NOT_RUN = 127, QUOTED_LOG = 300, LAUNCH_STACK = 64 * 1024 };
 
 /* Unlike a shell, this never takes an empty entry of PATH for the current folder. */
 static bool find_program(char path[static PATH_MAX], struct error *error)
@@ -39,20 +42,52 @@ bool ffmpeg_available(struct error *error)
     return find_program(path, error);
 }
 
-/* Runs between fork and exec in a process with threads, so it makes nothing but system calls. */
-static _Noreturn void become_ffmpeg(const char *path, const char *const *arguments,
-                                    int streams[static STANDARD_STREAMS], pid_t parent)
+struct launch {
+    const char *path, *const *arguments;
+    int streams[STANDARD_STREAMS];
+    pid_t parent;
+    char **environment;
+};
+
+/* Runs in the caller's memory until exec, so it makes nothing but system calls. Returns only on failure. */
+static int become_ffmpeg(void *argument)
 {
-    bool ready = prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
+    const struct launch *launch = argument;
+    bool ready = prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == launch->parent;
     /* Out of the way first, in case one of them has a number that another is about to take. */
+    int streams[STANDARD_STREAMS];
     for (int i = 0; i < STANDARD_STREAMS; i++)
-        streams[i] = fcntl(streams[i], F_DUPFD, STANDARD_STREAMS);
+        streams[i] = fcntl(launch->streams[i], F_DUPFD, STANDARD_STREAMS);
     for (int i = 0; i < STANDARD_STREAMS; i++)
         ready = ready && dup2(streams[i], i) == i;
     closefrom(STANDARD_STREAMS);
     if (ready)
-        execv(path, (char *const *)arguments);
-    _exit(EXIT_NOT_RUN);
+        execve(launch->path, (char *const *)launch->arguments, launch->environment);
+    return EXIT_NOT_RUN;
+}
+
+/* The codecs touch hundreds of megabytes for a large frame. In small pages, that is a third of their time. */
+static char **environment_with_huge_pages(struct arena *arena)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **environment = ARENA_ARRAY(arena, char *, count + 2);
+    environment[0] = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
+    memcpy(environment + 1, environ, count * sizeof *environ);
+    return environment;
+}
+
+/* fork would make every page of a worker fault again, and posix_spawn cannot tie a child's life to ours. */
+static pid_t spawn(struct launch *launch)
+{
+    struct arena *arena = arena_new();
+    launch->parent = getpid();
+    launch->environment = environment_with_huge_pages(arena);
+    char *stack = arena_alloc(arena, LAUNCH_STACK);
+    pid_t pid = clone(become_ffmpeg, stack + LAUNCH_STACK, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
+    arena_free(arena);
+    return pid;
 }
 
 bool ffmpeg_start(struct ffmpeg *ffmpeg, const char *const *arguments, FILE *out, struct error *error)
@@ -60,15 +95,12 @@ bool ffmpeg_start(struct ffmpeg *ffmpeg, const char *const *arguments, FILE *out
     char path[PATH_MAX];
     if (!find_program(path, error))
         return false;
-    /* A socket rather than a pipe, because it can be written to without the risk of SIGPIPE. */
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_set(error, ERROR_RENDER_FAILED, "Could not start ffmpeg: %s.", strerror(errno));
-    pid_t parent = getpid();
-    int streams[] = { ends[1], fileno(out), memfd_create("ffmpeg-log", MFD_CLOEXEC) };
-    *ffmpeg = (struct ffmpeg){ streams[2] < 0 ? -1 : fork(), ends[0], streams[2] };
-    if (ffmpeg->pid == 0)
-        become_ffmpeg(path, arguments, streams, parent);
+    int log = memfd_create("ffmpeg-log", MFD_CLOEXEC);
+    struct launch launch = { path, arguments, .streams = { ends[1], fileno(out), log } };
+    *ffmpeg = (struct ffmpeg){ log < 0 ? -1 : spawn(&launch), ends[0], log };
     if (ffmpeg->pid < 0) {
         error_record(error, ERROR_RENDER_FAILED, "", "Could not start ffmpeg: %s.", strerror(errno));
         close(ffmpeg->input);
@@ -76,18 +108,6 @@ bool ffmpeg_start(struct ffmpeg *ffmpeg, const char *const *arguments, FILE *out
     }
     close(ends[1]);
     return ffmpeg->pid > 0;
-}
-
-bool ffmpeg_send(struct ffmpeg *ffmpeg, struct bytes bytes)
-{
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t sent =
-            TEMP_FAILURE_RETRY(send(ffmpeg->input, bytes.data + done, bytes.size - done, MSG_NOSIGNAL));
-        if (sent < 0)
-            return false;
-        done += sent;
-    }
-    return true;
 }
 
 bool ffmpeg_finish(struct ffmpeg *ffmpeg, struct error *error)
@@ -106,8 +126,8 @@ bool ffmpeg_finish(struct ffmpeg *ffmpeg, struct error *error)
                      WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), logged ? ": " : ".", log);
 }
 
-void ffmpeg_abandon(struct ffmpeg *ffmpeg)
+void ffmpeg_kill(const struct ffmpeg *ffmpeg)
 {
     kill(ffmpeg->pid, SIGKILL);
-    ffmpeg_finish(ffmpeg, &(struct error){ 0 });
+    shutdown(ffmpeg->input, SHUT_WR);
 }

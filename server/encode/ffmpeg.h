@@ -1,7 +1,6 @@
 /* Runs the ffmpeg program that PATH names. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/error.h"
 
 #include <stdio.h>
@@ -13,22 +12,20 @@
 
 struct ffmpeg {
     pid_t pid;
-    int input, log;
+    int input; /* a socket, which can be written to without the risk of SIGPIPE */
+    int log;
 };
 
 bool ffmpeg_available(struct error *error);
 
 /*
  * `arguments` ends with NULL. ffmpeg gets no descriptors but its input, `out` and its log, and dies with the
- * calling thread. After success, call ffmpeg_finish or ffmpeg_abandon.
+ * calling thread. After success, call ffmpeg_finish.
  */
 bool ffmpeg_start(struct ffmpeg *ffmpeg, const char *const *arguments, FILE *out, struct error *error);
-
-/* False when ffmpeg has stopped reading; ffmpeg_finish then tells why. */
-bool ffmpeg_send(struct ffmpeg *ffmpeg, struct bytes bytes);
 
 /* Ends the input and waits. */
 bool ffmpeg_finish(struct ffmpeg *ffmpeg, struct error *error);
 
-/* Kills it and waits. */
-void ffmpeg_abandon(struct ffmpeg *ffmpeg);
+/* Makes writing to `input` fail, and ffmpeg_finish return at once. */
+void ffmpeg_kill(const struct ffmpeg *ffmpeg);

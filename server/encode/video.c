@@ -1,5 +1,6 @@
 /* MP4 and WebM. The frames go to ffmpeg in order, already as BT.709 planes, at one fixed rate. */
 #include "encode/changes.h"
+#include "encode/feeder.h"
 #include "encode/ffmpeg.h"
 #include "encode/formats.h"
 #include "encode/patch.h"
@@ -101,25 +102,27 @@ static void adjust(struct encoding *encoding, const struct codec *codec)
 }
 
 /* Fails only when a frame cannot be drawn. If ffmpeg stops reading, its own exit says why. */
-static bool send_frames(struct encoding *encoding, struct ffmpeg *ffmpeg, bool with_alpha,
+static bool draw_frames(struct encoding *encoding, struct feeder *feeder, bool with_alpha,
                         struct error *error)
 {
+    const struct clip *clip = &encoding->clip;
     struct patch patch;
     if (!patch_init(&patch, encoding, error))
         return false;
-    struct buffer *memory = buffer_new(encoding->arena), *scratch = buffer_new(encoding->arena);
-    struct yuv planes = yuv_in(memory, encoding->result_width, encoding->result_height, with_alpha);
-    for (int i = 0; i < encoding->clip.frame_count; i++) {
+    struct buffer *scratch = buffer_new(encoding->arena);
+    for (int i = 0; i < clip->frame_count; i++) {
         if (!patch_find_whole(&patch, encoding, i, error))
             return false;
-        patch_cut(&patch);
-        if (with_alpha)
-            yuv_fill_hidden(&patch.image, encoding->clip.fidelity.quality, scratch);
-        yuv_convert(&patch.image, YUV_BT709, &planes);
-        for (int repeats = changes_delay(&encoding->clip, i, i + 1, encoding->clip.fps); repeats > 0;
-             repeats--)
-            if (!ffmpeg_send(ffmpeg, buffer_bytes(memory)))
-                return true;
+        struct buffer *memory = feeder_next(feeder);
+        if (!memory)
+            break;
+        if (with_alpha) {
+            patch_cut(&patch);
+            yuv_fill_hidden(&patch.image, clip->fidelity.quality, scratch);
+        }
+        struct yuv planes = yuv_in(memory, encoding->result_width, encoding->result_height, with_alpha);
+        yuv_convert(with_alpha ? &patch.image : patch_read(&patch), YUV_BT709, &planes);
+        feeder_push(feeder, changes_delay(clip, i, i + 1, clip->fps));
     }
     return true;
 }
@@ -132,13 +135,16 @@ static bool write_video(struct encoding *encoding, const struct codec *codec, FI
     struct ffmpeg ffmpeg;
     if (!ffmpeg_start(&ffmpeg, arguments_for(encoding, codec, with_alpha), out, error))
         return false;
-    if (!send_frames(encoding, &ffmpeg, with_alpha, error)) {
-        ffmpeg_abandon(&ffmpeg);
-        return false;
-    }
-    bool finished = ffmpeg_finish(&ffmpeg, error);
+    size_t frame_size = yuv_size(encoding->result_width, encoding->result_height, with_alpha);
+    struct feeder *feeder = feeder_start(encoding->arena, ffmpeg.input, frame_size, error);
+    bool drawn = feeder && draw_frames(encoding, feeder, with_alpha, error);
+    if (!drawn)
+        ffmpeg_kill(&ffmpeg);
+    if (feeder)
+        feeder_finish(feeder);
+    bool finished = ffmpeg_finish(&ffmpeg, drawn ? error : &(struct error){ 0 });
     fseek(out, 0, SEEK_END);
-    return finished;
+    return drawn && finished;
 }
 
 static bool join_mp4(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)

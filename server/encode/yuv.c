@@ -6,13 +6,23 @@
 
 enum { FRACTION_BITS = 16, LUMA_BLACK = 16, LUMA_RANGE = 219, CHROMA_GREY = 128, CHROMA_RANGE = 224 };
 
+static size_t half_plane_size(int width, int height)
+{
+    return (size_t)((width + 1) / 2) * ((height + 1) / 2);
+}
+
+size_t yuv_size(int width, int height, bool with_alpha)
+{
+    return (size_t)width * height * (with_alpha ? 2 : 1) + 2 * half_plane_size(width, height);
+}
+
 struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha)
 {
-    size_t full = (size_t)width * height, half = (size_t)((width + 1) / 2) * ((height + 1) / 2);
+    size_t size = yuv_size(width, height, with_alpha), half = half_plane_size(width, height);
     memory->size = 0;
-    uint8_t *y = buffer_reserve(memory, 2 * (full + half));
-    memory->size = full + 2 * half + (with_alpha ? full : 0);
-    return (struct yuv){ width, height, y, y + full, y + full + half, y + full + 2 * half };
+    uint8_t *y = buffer_reserve(memory, size), *u = y + (size_t)width * height;
+    memory->size = size;
+    return (struct yuv){ width, height, y, u, u + half, with_alpha ? u + 2 * half : NULL };
 }
 
 struct cell_sums {
@@ -149,7 +159,8 @@ VECTORISED static void convert_full_row(const uint8_t *pixels, int count, struct
         uint32_t pixel = pixel_load(pixels, x);
         luma[x] = weigh(weights, pixel_red(pixel), pixel_green(pixel), pixel_blue(pixel), LUMA_BLACK,
                         FRACTION_BITS);
-        alpha[x] = pixel_alpha(pixel);
+        if (alpha)
+            alpha[x] = pixel_alpha(pixel);
     }
 }
 
@@ -185,10 +196,12 @@ void yuv_convert(const struct image *image, enum yuv_matrix matrix, const struct
     for (int y = 0; y < out->height; y++) {
         const uint8_t *row = image_at(image, 0, LESSER(y, last));
         size_t start = (size_t)y * out->width, half_start = (size_t)(y / 2) * ((out->width + 1) / 2);
-        convert_full_row(row, image->width, weights.y, out->y + start, out->alpha + start);
+        convert_full_row(row, image->width, weights.y, out->y + start,
+                         out->alpha ? out->alpha + start : NULL);
         for (size_t x = start + image->width; x < start + out->width; x++) {
             out->y[x] = out->y[x - 1];
-            out->alpha[x] = out->alpha[x - 1];
+            if (out->alpha)
+                out->alpha[x] = out->alpha[x - 1];
         }
         if (y % 2 == 0)
             convert_half_row(row, image_at(image, 0, LESSER(y + 1, last)), image->width, weights,

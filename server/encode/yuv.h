@@ -9,10 +9,14 @@ enum yuv_matrix { YUV_BT601, YUV_BT709 };
 /* Planes without gaps, one after another. U and V have half the width and height, rounded up. */
 struct yuv {
     int width, height;
-    uint8_t *y, *u, *v, *alpha;
+    uint8_t *y, *u, *v;
+    uint8_t *alpha; /* or NULL */
 };
 
-/* Lays planes of that size in `memory`, whose size becomes that of Y, U, V and, if wanted, alpha. */
+/* In bytes. */
+size_t yuv_size(int width, int height, bool with_alpha);
+
+/* Makes such planes the whole content of `memory`. */
 struct yuv yuv_in(struct buffer *memory, int width, int height, bool with_alpha);
 
 /*

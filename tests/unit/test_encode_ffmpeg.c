@@ -14,7 +14,8 @@
 
 #include <cmocka.h>
 
-enum { SIDE = 1024 }; /* a frame is more than a socket holds */
+enum { SIDE = 1024 };             /* a frame is more than a socket holds */
+enum { FRAMES = 7, SECONDS = 9 }; /* more than the queue holds; the last frame lingers */
 
 struct bench {
     struct frames frames;
@@ -31,6 +32,7 @@ static const char *const no_arguments[] = { "ffmpeg", NULL };
 static const struct image *get_frame(struct frames *frames, int index, struct error *error)
 {
     struct bench *bench = (struct bench *)frames;
+    bench->image.pixels[1] = (uint8_t)(index * 40);
     if (index != bench->failing_frame)
         return &bench->image;
     error_record(error, ERROR_CANCELLED, "", "Cancelled.");
@@ -69,7 +71,8 @@ static void install(const struct bench *bench, const char *commands)
 
 static bool write_mp4(struct bench *bench)
 {
-    struct clip clip = { SIDE, SIDE, 2, (const double[]){ 0, 1, 2 }, 1, .fidelity.quality = 80 };
+    const double starts[FRAMES + 1] = { 0, 1, 2, 3, 4, 5, 6, SECONDS };
+    struct clip clip = { SIDE, SIDE, FRAMES, starts, 1, .fidelity.quality = 80 };
     struct encoding encoding = { bench->arena, clip, &bench->frames,
                                  .adjustments = ARENA_NEW(bench->arena, struct adjustments) };
     return mp4_encoder.join(&encoding, NULL, bench->out, &bench->error);
@@ -104,6 +107,20 @@ static void it_inherits_no_other_descriptor(void **state)
     assert_string_equal(listing, "0\n1\n2\n3\n"); /* the last is the folder being listed */
 }
 
+static void a_late_reader_gets_every_frame_in_order(void **state)
+{
+    struct bench *bench = *state;
+    install(bench, "sleep 0.05; exec cat");
+    assert_true(write_mp4(bench));
+    const long frame_size = SIDE * SIDE * 3 / 2;
+    assert_int_equal(ftell(bench->out), SECONDS * frame_size);
+    for (int second = 0; second < SECONDS; second++) {
+        fseek(bench->out, second * frame_size, SEEK_SET);
+        int luma = (int)(16.5 + LESSER(second, FRAMES - 1) * 40 * 0.7152 * 219 / 255);
+        assert_int_equal(fgetc(bench->out), luma);
+    }
+}
+
 static void its_complaint_is_passed_on(void **state)
 {
     struct bench *bench = *state;
@@ -117,7 +134,7 @@ static void it_is_killed_when_a_frame_fails(void **state)
 {
     struct bench *bench = *state;
     install(bench, "exec sleep 600");
-    bench->failing_frame = 0;
+    bench->failing_frame = 3; /* by then, sending is stuck */
     assert_false(write_mp4(bench));
     assert_int_equal(bench->error.code, ERROR_CANCELLED);
     assert_no_children();
@@ -132,7 +149,7 @@ static void it_dies_with_its_parent(void **state)
     if (parent == 0) {
         struct ffmpeg ffmpeg;
         _exit(!ffmpeg_start(&ffmpeg, no_arguments, bench->out, &bench->error) ||
-              !ffmpeg_send(&ffmpeg, (struct bytes){ bench->image.pixels, 1000000 }));
+              write(ffmpeg.input, bench->image.pixels, 1000000) != 1000000);
     }
     int status;
     waitpid(parent, &status, 0);
@@ -150,7 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(only_a_program_counts_as_ffmpeg), TEST(it_inherits_no_other_descriptor),
         TEST(its_complaint_is_passed_on),      TEST(it_is_killed_when_a_frame_fails),
-        TEST(it_dies_with_its_parent),
+        TEST(it_dies_with_its_parent),         TEST(a_late_reader_gets_every_frame_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
