@@ -108,5 +108,5 @@ static void paint_row(const void *subject, int y, uint8_t *row)
 void tear_sheet_paint(const struct tear_sheet *sheet, const struct haze *shadow,
                       const struct gl_texture *canvas)
 {
-    underlay_paint((struct underlay){ paint_row, sheet, shadow }, canvas);
+    underlay_paint((struct underlay){ paint_row, sheet, .haze = shadow }, canvas);
 }
