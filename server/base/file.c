@@ -13,10 +13,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP = 1 << 16 };
+enum { READ_STEP = 1 << 16, LARGEST_FILE = 1 << 30 };
 
 static bool read_all(struct arena *arena, int file, const char *name, size_t most_bytes,
-                     struct bytes *content, struct error *error)
+                     const char *limit_name, struct bytes *content, struct error *error)
 {
     struct buffer *buffer = buffer_new(arena);
     size_t expected = memfile_size(file);
@@ -31,19 +31,18 @@ static bool read_all(struct arena *arena, int file, const char *name, size_t mos
         }
         buffer->size += (size_t)got;
     }
-    return error_set(error, ERROR_OVER_LIMIT, "%.200s is larger than the limit of %zu bytes (FXD_MAX_BODY).",
-                     name, most_bytes);
+    return error_set(error, ERROR_OVER_LIMIT, "%.200s is larger than the limit of %zu bytes (%s).", name,
+                     most_bytes, limit_name);
 }
 
-bool file_read(struct arena *arena, const char *path, size_t most_bytes, struct bytes *content,
-               struct error *error)
+bool file_read(struct arena *arena, const char *path, struct bytes *content, struct error *error)
 {
     if (strcmp(path, "-") == 0)
-        return read_all(arena, STDIN_FILENO, "Standard input", most_bytes, content, error);
+        return read_all(arena, STDIN_FILENO, "Standard input", LARGEST_FILE, "1 GiB", content, error);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return error_set(error, ERROR_INVALID_VALUE, "%.200s cannot be opened: %m.", path);
-    bool ok = read_all(arena, file, path, most_bytes, content, error);
+    bool ok = read_all(arena, file, path, LARGEST_FILE, "1 GiB", content, error);
     close(file);
     return ok;
 }
@@ -70,7 +69,7 @@ bool file_read_beneath(struct arena *arena, const char *root, const char *path, 
                    ? open(descriptor_path, O_RDONLY | O_CLOEXEC)
                    : -1;
     /* One answer for "missing" and "outside", so that it tells nothing about other folders. */
-    bool ok = file >= 0 ? read_all(arena, file, path, most_bytes, content, error)
+    bool ok = file >= 0 ? read_all(arena, file, path, most_bytes, "FXD_MAX_BODY", content, error)
                         : error_set(error, ERROR_ADDRESS_NOT_ALLOWED,
                                     "file:%.200s is not a readable file inside FXD_FILE_ROOT.", path);
     memfile_close(&file);
@@ -122,5 +121,12 @@ bool file_write(const char *path, struct rope content, struct error *error)
         ok = write_all(fopen(path, "we"), content);
     else
         ok = replace_file(path, exists ? &earlier : NULL, content);
-    return ok || error_set(error, ERROR_RENDER_FAILED, "%.200s cannot be written: %m.", path);
+    return ok || error_set(error, ERROR_RENDER_FAILED, "%.200s cannot be written: %m.",
+                           strcmp(path, "-") == 0 ? "Standard output" : path);
+}
+
+const char *file_xdg_folder(struct arena *arena, const char *variable, const char *below_home)
+{
+    const char *folder = getenv(variable), *home = getenv("HOME");
+    return folder && *folder == '/' ? folder : arena_printf(arena, "%s/%s", home ? home : "", below_home);
 }

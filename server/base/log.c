@@ -17,9 +17,11 @@ static void append_text(struct buffer *line, const char *text, bool quoted)
     snprintf(printable, sizeof printable, "%s", text);
     text_make_printable(printable);
     buffer_append(line, "\"", quoted);
-    for (const char *at = printable; *at; at++) {
+    for (const char *at = printable; *at;) {
+        size_t length = 1 + strcspn(at + 1, "\"\\");
         buffer_append(line, "\\", quoted && (*at == '"' || *at == '\\'));
-        buffer_append(line, at, 1);
+        buffer_append(line, at, length);
+        at += length;
     }
     buffer_append(line, "\"", quoted);
 }

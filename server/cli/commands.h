@@ -12,3 +12,6 @@ bool command_describe(struct arena *arena, struct words words, struct error *err
 
 /* Fails if any word is left. */
 bool command_expect_no_more(struct words words, struct error *error);
+
+/* Writes all of a command's standard output, and closes it. */
+bool command_print(const char *text, struct error *error);

@@ -21,5 +21,5 @@ bool command_health(struct arena *arena, struct words words, struct error *error
     if (reply.status != STATUS_OK)
         return error_set(error, ERROR_FETCH_FAILED, "%s cannot render: /health answers %d.", server,
                          reply.status);
-    return puts("ok") >= 0;
+    return command_print("ok\n", error);
 }

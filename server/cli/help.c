@@ -23,30 +23,32 @@ static const char USAGE[] =
     "  fxd help TOPIC\n"
     "      List the fields of request, settings";
 
-static bool print_usage(void)
+static const char *usage(struct arena *arena)
 {
-    fputs(USAGE, stdout);
+    struct buffer *text = buffer_new(arena);
+    buffer_printf(text, "%s", USAGE);
     for (const struct schema *const *effect = effect_schemas; *effect; effect++)
         if ((*effect)->param_count)
-            printf(", %s", (*effect)->name);
-    return puts(".") >= 0;
+            buffer_printf(text, ", %s", (*effect)->name);
+    buffer_printf(text, ".\n");
+    return buffer_text(text);
 }
 
 bool command_help(struct arena *arena, struct words words, struct error *error)
 {
     if (words.count == 0)
-        return print_usage();
+        return command_print(usage(arena), error);
     const char *topic = words.list[0];
     if (strcmp(topic, settings_schema.name) == 0)
-        return fputs(describe_settings_help(arena, &settings_schema), stdout) >= 0;
+        return command_print(describe_settings_help(arena, &settings_schema), error);
     if (strcmp(topic, request_schema.name) == 0)
-        return fputs(describe_help(arena, &request_schema), stdout) >= 0;
+        return command_print(describe_help(arena, &request_schema), error);
     struct suggestion suggestion = { .typed = topic };
     suggestion_offer(&suggestion, settings_schema.name);
     suggestion_offer(&suggestion, request_schema.name);
     for (const struct schema *const *effect = effect_schemas; *effect; effect++) {
         if (strcmp(topic, (*effect)->name) == 0)
-            return fputs(describe_help(arena, *effect), stdout) >= 0;
+            return command_print(describe_help(arena, *effect), error);
         suggestion_offer(&suggestion, (*effect)->name);
     }
     return error_set(error, ERROR_INVALID_VALUE, "There is no help on `%.60s`. Try `fxd help%s%s`.", topic,
@@ -57,8 +59,8 @@ bool command_describe(struct arena *arena, struct words words, struct error *err
 {
     const char *what = words.count == 1 ? words.list[0] : "";
     if (strcmp(what, "openapi") == 0)
-        return fputs(describe_openapi(arena), stdout) >= 0;
+        return command_print(describe_openapi(arena), error);
     if (strcmp(what, "reference") == 0)
-        return fputs(describe_reference(arena, &settings_schema), stdout) >= 0;
+        return command_print(describe_reference(arena, &settings_schema), error);
     return error_set(error, ERROR_MALFORMED_REQUEST, "`fxd describe` takes openapi or reference.");
 }

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "pool/worker.h"
@@ -25,14 +26,18 @@ bool command_expect_no_more(struct words words, struct error *error)
                                          "`%.60s` is not expected here. See `fxd help`.", words.list[0]);
 }
 
+bool command_print(const char *text, struct error *error)
+{
+    struct bytes bytes = bytes_of_text(text);
+    return file_write("-", rope_of(&bytes), error);
+}
+
 /* Compiled shaders are machine code, so they are kept in a private folder or not at all. */
 static void choose_shader_cache(struct arena *arena)
 {
     if (getenv("MESA_SHADER_CACHE_DIR"))
         return;
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!base || *base != '/')
-        base = arena_printf(arena, "%s/.cache", home && *home ? home : "/nonexistent");
+    const char *base = file_xdg_folder(arena, "XDG_CACHE_HOME", ".cache");
     const char *folder = arena_printf(arena, "%s/fxd", base);
     mkdir(base, S_IRWXU);
     mkdir(folder, S_IRWXU);
@@ -56,7 +61,7 @@ static bool run(struct arena *arena, const char *name, struct words words, struc
     if (asks_for_help(name, words))
         return command_help(arena, (struct words){ 0 }, error);
     if (strcmp(name, "--version") == 0)
-        return puts("fxd " FXD_VERSION) >= 0;
+        return command_print("fxd " FXD_VERSION "\n", error);
     if (strcmp(name, "serve") == 0 || strcmp(name, "render") == 0)
         choose_shader_cache(arena);
     struct suggestion suggestion = { .typed = name };

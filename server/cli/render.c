@@ -1,5 +1,4 @@
 /* fxd render */
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/memfile.h"
 #include "cli/commands.h"
@@ -10,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
-
-enum { LARGEST_FILE = 1 << 30 };
 
 /* Width x height x frames from which starting a worker for each CPU pays for itself. */
 static const double POOLED_PIXELS = 4e6;
@@ -34,7 +31,7 @@ static bool read_input(struct arena *arena, struct spelling *spelling, const cha
     struct bytes content;
     if (strchr(word, ':') && access(word, F_OK) != 0)
         return cJSON_AddStringToObject(spelling->pairs, "source", word);
-    if (!file_read(arena, word, LARGEST_FILE, &content, error))
+    if (!file_read(arena, word, &content, error))
         return false;
     if (!json_looks_likely(content)) {
         spelling->source = (struct part){ "source", content, true };
@@ -126,17 +123,17 @@ static struct binding *bind_for_output(struct arena *arena, struct spelling *spe
     return bind_spelling(arena, spelling, error);
 }
 
-static bool show_progress(void *context, double progress)
+static void show_progress(double share)
 {
-    (void)context;
     if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\rRendering %3.0f%%", progress * 100);
-    return true;
+        fprintf(stderr, "\rRendering %3.0f%%", share * 100);
 }
 
 static bool pause_to_show_progress(struct render_host *host, double share)
 {
-    return show_progress(host, share);
+    (void)host;
+    show_progress(share);
+    return true;
 }
 
 static bool is_worth_a_pool(const struct request *request, const struct settings *settings)
@@ -150,19 +147,19 @@ static bool is_worth_a_pool(const struct request *request, const struct settings
 
 static bool pool_is_alive(void *pool, double progress)
 {
-    return show_progress(NULL, progress) && pool_startup_holds(pool, &(struct error){ 0 });
+    show_progress(progress);
+    return pool_startup_holds(pool, &(struct error){ 0 });
 }
 
 static struct blob *render_pooled(struct arena *arena, const struct order *order,
                                   const struct settings *settings, struct render_facts *facts,
                                   struct error *error)
 {
-    enum { A_YEAR = 365 * 86400 };
     struct pool *pool = pool_start(arena, &settings->pool, error);
     if (!pool)
         return NULL;
     struct rendered rendered;
-    struct patience patience = { clock_now() + A_YEAR, pool_is_alive, pool };
+    struct patience patience = { INFINITY, pool_is_alive, pool };
     struct blob *file = pool_render(pool, order, PRIORITY_JOB, &patience, &rendered, error);
     if (!file)
         pool_startup_holds(pool, error);
@@ -193,7 +190,7 @@ static bool gather(struct arena *arena, struct settings *settings, const struct 
     settings->remote.any_address = true;
     struct gathering gathering = {
         .local = { &spelling->source, spelling->source.name != NULL, settings->server.file_root, true,
-                   LARGEST_FILE },
+                   settings->server.max_body },
         .remote = remote_new(arena, &settings->remote, error),
         .patience = &(struct patience){ .deadline = INFINITY },
     };

@@ -1,6 +1,7 @@
 #include "cli/settings.h"
 
 #include "base/text.h"
+#include "describe/describe.h"
 #include "pool/cpus.h"
 
 #include <ctype.h>
@@ -11,6 +12,7 @@
 
 #define SETTING(name, member) NAMED_FIELD(name, struct settings, member)
 #define MIB (1024.0 * 1024)
+#define TIB (MIB * MIB)
 
 enum { QUEUE_PER_WORKER = 32, LONGEST_TEXT = 65536 };
 
@@ -41,7 +43,7 @@ static const struct param setting_params[] = {
       .help = "Open connections. Each has a thread." },
     { SETTING("max_body", server.max_body), RANGE(1, 1024 * MIB), DEFAULT("32MiB"),
       .help = "Size of a request's body, and of each fetched picture." },
-    { SETTING("max_held", server.max_held), RANGE(1, MIB *MIB), DEFAULT("256MiB"),
+    { SETTING("max_held", server.max_held), RANGE(1, TIB), DEFAULT("256MiB"),
       .help = "Size of all the uploads, fetched pictures and unsent results in memory; beyond it, 429." },
     { SETTING("max_source_pixels", server.limits.max_source_pixels), RANGE(1, 2e9), DEFAULT(120000000),
       .help = "Pixels of a picture that is read." },
@@ -55,9 +57,9 @@ static const struct param setting_params[] = {
       .help = "Width x height x frames of a job, and of `fxd render`." },
     { SETTING("max_result", server.limits.max_result), RANGE(1, 2000 * MIB), DEFAULT("256MiB"),
       .help = "Size of a result." },
-    { SETTING("worker_memory", pool.worker_memory), RANGE(256 * MIB, MIB *MIB), DEFAULT("2GiB"),
+    { SETTING("worker_memory", pool.worker_memory), RANGE(256 * MIB, TIB), DEFAULT("2GiB"),
       .help = "Memory that one worker may allocate." },
-    { SETTING("cache_size", server.cache_size), RANGE(0, MIB *MIB), DEFAULT("128MiB"),
+    { SETTING("cache_size", server.cache_size), RANGE(0, TIB), DEFAULT("128MiB"),
       .help = "Size of the result cache; 0 turns it off." },
     { SETTING("ttl", server.ttl), RANGE(0, 31536000), DEFAULT(86400),
       .help = "The most seconds that Cache-Control lets a result be kept." },
@@ -69,7 +71,7 @@ static const struct param setting_params[] = {
       .help = "Seconds to fetch one picture, redirects included." },
     { SETTING("fetch_redirects", remote.most_redirects), RANGE(0, 20), DEFAULT(5),
       .help = "Redirects followed for one picture." },
-    { SETTING("fetch_cache_size", remote.cache_size), RANGE(0, MIB *MIB), DEFAULT("64MiB"),
+    { SETTING("fetch_cache_size", remote.cache_size), RANGE(0, TIB), DEFAULT("64MiB"),
       .help = "Size of the cache of fetched pictures; 0 turns it off." },
     { SETTING("file_root", server.file_root), RANGE(1, LONGEST_TEXT),
       .help = "The folder that file: pictures are read from. Unset, they are refused." },
@@ -85,7 +87,7 @@ static const struct param setting_params[] = {
       .help = "Where jobs are kept: the path of a SQLite file, or "
               "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]. "
               "By default fxd/jobs.db in the XDG state folder." },
-    { SETTING("store_size", jobs.store_size), RANGE(1, 1024 * MIB * MIB), DEFAULT("4GiB"),
+    { SETTING("store_size", jobs.store_size), RANGE(1, 1024 * TIB), DEFAULT("4GiB"),
       .help = "Size of the stored jobs and results, beyond which a submission gets 429." },
     { SETTING("job_timeout", jobs.timeout), RANGE(0.01, 86400), DEFAULT(600),
       .help = "Seconds for a job, from when an instance takes it up." },
@@ -122,22 +124,6 @@ const struct schema settings_schema = {
     .help = "Each setting is a flag and a variable. Sizes are bytes or carry a unit; times are seconds.",
     .check = check_settings,
 };
-
-static const char *variable_name(struct arena *arena, const char *name)
-{
-    char *variable = arena_printf(arena, "FXD_%s", name);
-    for (char *at = variable; *at; at++)
-        *at = (char)toupper((unsigned char)*at);
-    return variable;
-}
-
-static const char *flag_name(struct arena *arena, const char *name)
-{
-    char *flag = arena_printf(arena, "--%s", name);
-    for (char *at = flag; (at = strchr(at, '_'));)
-        *at = '-';
-    return flag;
-}
 
 const char *words_take_option(struct words *words, const char *name)
 {
@@ -176,8 +162,8 @@ static cJSON *collect(struct arena *arena, struct words *words)
 {
     cJSON *given = json_own(arena, cJSON_CreateObject());
     for (const struct param *row = setting_params; row < setting_params + COUNT_OF(setting_params); row++) {
-        const char *value = words_take_option(words, flag_name(arena, row->name));
-        value = value ? value : getenv(variable_name(arena, row->name));
+        const char *value = words_take_option(words, describe_flag(arena, row->name));
+        value = value ? value : getenv(describe_variable(arena, row->name));
         if (!value && strcmp(row->name, "port") == 0)
             value = getenv("PORT");
         if (counts_as_given(row->name, value))
@@ -203,7 +189,7 @@ static bool refuse_typos(struct arena *arena, const struct words *words, struct 
     for (char **variable = environ; *variable; variable++) {
         int length = (int)strcspn(*variable, "=");
         const char *meant =
-            text_starts_with(*variable, "FXD_") ? nearest(arena, *variable, "FXD_", variable_name) : NULL;
+            text_starts_with(*variable, "FXD_") ? nearest(arena, *variable, "FXD_", describe_variable) : NULL;
         if (meant && strcmp(meant, arena_text(arena, *variable, (size_t)length)) != 0)
             return error_set(error, ERROR_UNKNOWN_FIELD, "%.*s is not a setting. Did you mean %s?", length,
                              *variable, meant);
@@ -212,7 +198,7 @@ static bool refuse_typos(struct arena *arena, const struct words *words, struct 
         const char *word = words->list[i];
         if (!text_starts_with(word, "--"))
             continue;
-        const char *meant = nearest(arena, word, "--", flag_name);
+        const char *meant = nearest(arena, word, "--", describe_flag);
         return error_set(error, ERROR_UNKNOWN_FIELD, "%.*s is not a setting, is repeated or has no value. %s",
                          (int)strcspn(word, "="), word,
                          meant ? arena_printf(arena, "Did you mean %s VALUE?", meant)
@@ -230,8 +216,8 @@ struct settings *settings_read(struct arena *arena, struct words *words, struct 
         bind_request(arena, &settings_schema, (struct bind_input){ .pairs = given }, error);
     if (!binding) {
         const char *name = error->pointer + 1;
-        error_record(error, error->code, "", "%s (%s): %s", variable_name(arena, name),
-                     flag_name(arena, name), error->detail);
+        error_record(error, error->code, "", "%s (%s): %s", describe_variable(arena, name),
+                     describe_flag(arena, name), error->detail);
         return NULL;
     }
     struct settings *settings = binding->fields;

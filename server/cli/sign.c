@@ -56,6 +56,5 @@ bool command_sign(struct arena *arena, struct words words, struct error *error)
     const char *signed_target = signature_add(arena, settings->server.signing_keys, buffer_text(target));
     if (!signed_target)
         return error_set(error, ERROR_INVALID_VALUE, "Set FXD_SIGNING_KEYS to the server's keys.");
-    printf("%s%s\n", origin, signed_target);
-    return true;
+    return command_print(arena_printf(arena, "%s%s\n", origin, signed_target), error);
 }

@@ -78,6 +78,6 @@ bool local_picture(struct arena *arena, const char *name, const struct local_sou
     if ((rest = picture_name_after(name, "file:")))
         return read_under_root(arena, rest, sources, file, error);
     if (sources->plain_paths && !picture_name_is_url(name))
-        return file_read(arena, name, sources->most_bytes, file, error);
+        return file_read(arena, name, file, error);
     return error_set(error, ERROR_ADDRESS_NOT_ALLOWED, "This picture cannot be read from here.");
 }

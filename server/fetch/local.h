@@ -16,7 +16,7 @@ struct local_sources {
     int part_count;
     const char *file_root; /* NULL turns file: off */
     bool plain_paths;      /* on the command line: any path, and "-" for standard input */
-    size_t most_bytes;     /* of one file */
+    size_t most_bytes;     /* of one file: picture */
 };
 
 /* What follows `scheme`, such as "part:"; NULL if the name has another. */

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Content that changes only with the build or the machine: clients keep it, and ask whether it is current. */
-static bool reply_document(struct exchange *exchange, const char *media_type, struct bytes content)
+static bool reply_unchanging(struct exchange *exchange, const char *media_type, struct bytes content)
 {
     struct digest digest = digest_of_parts(&content, 1);
     struct freshness_headers freshness = { digest_text(exchange->arena, &digest, REPLY_TAG_BYTES), 0 };
@@ -22,12 +22,12 @@ static bool reply_document(struct exchange *exchange, const char *media_type, st
 
 bool route_effects(struct exchange *exchange)
 {
-    return reply_document(exchange, "application/json", bytes_of_text(describe_catalogue(exchange->arena)));
+    return reply_unchanging(exchange, "application/json", bytes_of_text(describe_catalogue(exchange->arena)));
 }
 
 bool route_openapi(struct exchange *exchange)
 {
-    return reply_document(exchange, "application/json", bytes_of_text(describe_openapi(exchange->arena)));
+    return reply_unchanging(exchange, "application/json", bytes_of_text(describe_openapi(exchange->arena)));
 }
 
 static const char *media_type_of(const char *file_name)
@@ -51,7 +51,7 @@ bool route_playground(struct exchange *exchange)
     const struct asset *asset = asset_find(arena_printf(exchange->arena, "api/playground/%s", name));
     if (!asset)
         return error_set(&exchange->error, ERROR_NOT_FOUND, "The playground has no file %.100s.", name);
-    reply_document(exchange, media_type_of(name), asset->content);
+    reply_unchanging(exchange, media_type_of(name), asset->content);
     reply_header(
         exchange, "Content-Security-Policy",
         "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; frame-ancestors 'none'");

@@ -118,7 +118,7 @@ void metrics_print(struct metrics *metrics, struct buffer *out)
         buffer_printf(out, "fxd_errors_total{code=\"%s\"} %ld\n", error_kind(code)->name,
                       metrics->errors[code]);
     print_heading(out, "fxd_stage_duration_seconds", "histogram",
-                  "Time that a render spent in each stage, summed over its workers.");
+                  "Time that a direct render spent in each stage, summed over its workers.");
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         print_histogram(out, "fxd_stage_duration_seconds", "stage", phase_name(phase),
                         &metrics->stages[phase]);

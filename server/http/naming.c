@@ -1,9 +1,7 @@
 #include "http/naming.h"
 
-#include "base/blob.h"
-#include "base/memfile.h"
+#include "base/file.h"
 
-#include <fcntl.h>
 #include <isa-l/crc64.h>
 #include <nettle/umac.h>
 #include <stdlib.h>
@@ -15,17 +13,13 @@ struct naming {
 
 static bool digest_program(struct digest *digest, struct error *error)
 {
-    int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return error_set(error, ERROR_RENDER_FAILED, "/proc/self/exe cannot be read: %m. Is /proc mounted?");
-    struct blob *program = blob_map(file, error);
-    memfile_close(&file);
-    if (!program)
-        return false;
-    struct bytes bytes = blob_bytes(program);
-    *digest = digest_of_parts(&bytes, 1);
-    blob_release(program);
-    return true;
+    struct arena *scratch = arena_new();
+    struct bytes program;
+    bool read = file_read(scratch, "/proc/self/exe", &program, error);
+    if (read)
+        *digest = digest_of_parts(&program, 1);
+    arena_free(scratch);
+    return read;
 }
 
 struct naming *naming_new(struct arena *arena, struct error *error)

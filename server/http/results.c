@@ -23,7 +23,8 @@ struct flight {
 struct results {
     struct pool *pool;
     struct allowance *allowance;
-    struct lru *cache;    /* NULL when it is off */
+    struct lru *cache;
+    bool shares_flights;
     pthread_mutex_t lock; /* guards the flights */
     LIST_HEAD(, flight) flights;
     atomic_long hits, misses;
@@ -35,7 +36,8 @@ struct results *results_new(struct arena *arena, struct pool *pool, size_t cache
     struct results *results = ARENA_NEW(arena, struct results);
     results->pool = pool;
     results->allowance = allowance;
-    results->cache = cache_size ? lru_new(arena, cache_size, sizeof(struct rendered)) : NULL;
+    results->cache = lru_new(arena, cache_size, sizeof(struct rendered));
+    results->shares_flights = cache_size > 0;
     pthread_mutex_init(&results->lock, NULL);
     return results;
 }
@@ -73,7 +75,7 @@ static void fly(struct flight *flight, const struct order *order, enum priority 
     struct patience shared = { flight->patience->deadline, flight_is_wanted, flight };
     result->file = pool_render(results->pool, order, priority, &shared, &result->rendered, &flight->error);
     arena_free(scratch);
-    if (result->file && results->cache)
+    if (result->file)
         lru_put(results->cache, &flight->key, result->file, &result->rendered);
 }
 
@@ -117,7 +119,7 @@ bool results_obtain(struct results *results, const struct digest *key, const str
 {
     pthread_mutex_lock(&results->lock);
     *result = (struct result){ .hit = true };
-    result->file = results->cache ? lru_get(results->cache, key, &result->rendered) : NULL;
+    result->file = lru_get(results->cache, key, &result->rendered);
     bool settled = result->file;
     for (struct flight *under_way; !settled && (under_way = find_flight(results, key));)
         settled = follow(under_way, patience, result, error);
@@ -125,7 +127,7 @@ bool results_obtain(struct results *results, const struct digest *key, const str
         struct flight flight = { .results = results,
                                  .key = *key,
                                  .patience = patience,
-                                 .boarding = results->cache != NULL,
+                                 .boarding = results->shares_flights,
                                  .on_change = PTHREAD_COND_INITIALIZER };
         if (!lead(&flight, order, priority))
             *error = flight.error;
@@ -139,6 +141,5 @@ bool results_obtain(struct results *results, const struct digest *key, const str
 
 struct results_status results_status(struct results *results)
 {
-    return (struct results_status){ results->cache ? lru_usage(results->cache) : (struct lru_usage){ 0 },
-                                    results->hits, results->misses };
+    return (struct results_status){ lru_usage(results->cache), results->hits, results->misses };
 }

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/digest.h"
+#include "base/file.h"
 #include "jobs/runner.h"
 
 #include <math.h>
@@ -11,10 +12,7 @@ static const double POLL_INTERVAL = 0.25, SWEEP_INTERVAL = 60;
 
 static const char *default_path(struct arena *arena)
 {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (!state || *state != '/')
-        state = arena_printf(arena, "%s/.local/state", home ? home : "");
-    return arena_printf(arena, "%s/fxd/jobs.db", state);
+    return arena_printf(arena, "%s/fxd/jobs.db", file_xdg_folder(arena, "XDG_STATE_HOME", ".local/state"));
 }
 
 static bool sweep_expired(struct crew *crew, void *context, struct arena *scratch)

@@ -70,6 +70,15 @@ def test_a_failure_leaves_the_earlier_file_alone(folder, words, stdin, status, c
     assert (folder / "out.png").read_bytes() == b"earlier" and names(folder) == ["my photo.png", "out.png"]
 
 
+@pytest.mark.parametrize("words", ["--version", "help", "help tear", "describe openapi",
+                                   "sign source=sample:logo", "render sample:logo"])
+def test_output_that_cannot_be_written_is_reported(words):
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([PROGRAM, *words.split()], stdout=full, stderr=subprocess.PIPE,
+                                env=environment(signing_keys="k" * 32))
+    assert result.returncode == 1 and b"Standard output cannot be written: No space left" in result.stderr
+
+
 def test_a_full_disk_is_reported():
     result = run_fxd("render", "sample:logo", "-o", "/dev/full")
     assert result.returncode == 1 and b"No space left" in result.stderr
