@@ -23,7 +23,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DFXD_VERSION='"$(VERSION)"' -DFXD_HEIF=
 	-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Werror \
 	-fno-math-errno -fno-trapping-math -fstack-protector-strong -pthread
 LDLIBS := -Wl,--as-needed -lmicrohttpd -lcjson -lEGL -lGLESv2 -lpng -lz -lisal -ljpeg -lwebp -lwebpdemux \
-	-lwebpmux -lgif -lexif -llcms2 -lzimg -lzip -lcurl -lnettle -lsqlite3 -lhiredis -lseccomp -lm \
+	-lgif -lexif -llcms2 -lzimg -lzip -lcurl -lnettle -lsqlite3 -lhiredis -lseccomp -lm \
 	$(if $(filter 1,$(HEIF)),-lheif)
 
 SOURCES := $(sort $(shell find server -name '*.c'))

@@ -42,4 +42,7 @@ void process_keep_heap(int bytes)
 {
     mallopt(M_MMAP_THRESHOLD, bytes / 2);
     mallopt(M_TRIM_THRESHOLD, bytes);
+    /* Fast bins keep scraps from merging, which strands the freed blocks of llvmpipe's aligned allocations.
+     */
+    mallopt(M_MXFAST, 0);
 }

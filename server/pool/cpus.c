@@ -10,9 +10,8 @@
 /* Empty if the file cannot be read. */
 static char *read_text(struct arena *arena, const char *path)
 {
-    enum { MOST_BYTES = 1 << 16 };
     struct bytes content = { 0 };
-    file_read(arena, path, MOST_BYTES, &content, &(struct error){ 0 });
+    file_read(arena, path, &content, &(struct error){ 0 });
     return arena_text(arena, (const char *)content.data, content.size);
 }
 
