@@ -4,6 +4,7 @@
 #include "gl/device.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A linked program. `second` is NULL for a compute program. */
@@ -74,6 +75,23 @@ static void detach_shaders(GLuint program)
         glDetachShader(program, shaders[i]);
 }
 
+/* A program that Mesa has just compiled holds a copy of its code that one loaded from a binary does not. */
+static GLuint reloaded(GLuint program)
+{
+    GLint size = 0;
+    glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &size);
+    if (size == 0)
+        return program;
+    void *binary = arena_require(malloc((size_t)size));
+    GLenum format;
+    glGetProgramBinary(program, size, NULL, &format, binary);
+    glDeleteProgram(program);
+    program = glCreateProgram();
+    glProgramBinary(program, format, binary, size);
+    free(binary);
+    return program;
+}
+
 static GLuint link_program(struct gl *gl, const char *first, const char *second)
 {
     GLuint program = glCreateProgram();
@@ -82,6 +100,7 @@ static GLuint link_program(struct gl *gl, const char *first, const char *second)
         attach_shader(gl, program, GL_FRAGMENT_SHADER, second);
     glLinkProgram(program);
     detach_shaders(program);
+    program = reloaded(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked && !gl->failure.code) {
