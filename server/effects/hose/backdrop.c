@@ -90,7 +90,7 @@ static void flush_blot(const struct painter *painter, struct blot *blot)
         for (int axis = 0; axis < 2; axis++)
             deviation.raw[axis] = fmaxf(blot->deviation.raw[axis] / blot->mass, least_deviation);
         float *planes = painter->layer->planes;
-        int rows = painter->layer->image.height;
+        int rows = painter->layer->haze.image.height;
         for (size_t i = PLANE_RED; i <= PLANE_BLUE && painter->glows; i++)
             splat(planes + i * PLANE_SIZE, rows, centre, deviation, blot->color.raw[i]);
         if (!painter->glows)
@@ -131,13 +131,13 @@ static void add_sample(struct painter *painter, const struct sample *sample)
         struct blot *blot = &painter->blots[i];
         float squash;
         vec3s place = landing_place(painter, lobe, sample->position, height, &squash);
-        float cells = view_magnification(view, place) / painter->layer->cell;
+        float cells = view_magnification(view, place) / painter->layer->haze.cell;
         float deviation = cells * (lobe->radii * sample->radius + lobe->base + lobe->spread * height);
         float mass = painter->strength * lobe->strength * 2 * sample->radius * sample->length * cells *
                      cells * squash * expf(-lobe->fade * (painter->glows ? painter->crowding : height));
         blot->mass += mass;
         blot->centre =
-            glms_vec2_muladds(view_project(view, place), mass / painter->layer->cell, blot->centre);
+            glms_vec2_muladds(view_project(view, place), mass / painter->layer->haze.cell, blot->centre);
         blot->deviation = glms_vec2_muladds((vec2s){ { 1, squash } }, mass * deviation, blot->deviation);
         blot->color = vector_advance(blot->color, sample->color, mass);
         blot->length += sample->length * cells;
@@ -190,7 +190,7 @@ static void paint_hose(struct backdrop_layer *layer, const struct scene *scene, 
                                     .crowding = neon_crowding(scene, view) };
     else if (view->on_wall)
         painter.lobes = wall_lobes;
-    float cell = layer->cell * EYE_DISTANCE / (view->focal * view->scale);
+    float cell = layer->haze.cell * EYE_DISTANCE / (view->focal * view->scale);
     float step = fmaxf(fmaxf(0.7f * hose->thickest, cell), hose->longest / MOST_SAMPLES);
     struct look look = hose_look_of(scene, hose, progress);
     for (int i = 0; i < hose->spine.strand_count && painter.strength > 0; i++) {
@@ -227,34 +227,19 @@ VECTORISED static void resolve_row(const float *restrict planes, int width, floa
 
 static void resolve(struct backdrop_layer *layer)
 {
-    int width = layer->image.width, height = layer->image.height, left = width, right = 0, top = height,
-        bottom = 0;
-    float fade_width = FADE_SHARE * LESSER(width, height);
-    for (int y = 0; y < height; y++) {
-        uint32_t *row = (uint32_t *)image_at(&layer->image, 0, y);
-        resolve_row(layer->planes + (size_t)y * CELLS, width, fade_width, edge_fade(y, height, fade_width),
-                    row);
-        int first = 0, last = width;
-        while (first < last && !row[first])
-            first++;
-        while (first < last && !row[last - 1])
-            last--;
-        if (first == last)
-            continue;
-        left = LESSER(left, first);
-        right = GREATER(right, last);
-        top = LESSER(top, y);
-        bottom = y + 1;
-    }
-    layer->used = (struct rect){ left, top, GREATER(right - left, 0), GREATER(bottom - top, 0) };
+    const struct image *image = &layer->haze.image;
+    float fade_width = FADE_SHARE * LESSER(image->width, image->height);
+    for (int y = 0; y < image->height; y++)
+        resolve_row(layer->planes + (size_t)y * CELLS, image->width, fade_width,
+                    edge_fade(y, image->height, fade_width), (uint32_t *)image_at(image, 0, y));
 }
 
 void hose_backdrop_open(struct backdrop_layer *layer, const struct stage *stage)
 {
-    layer->cell = (float)GREATER(stage->width, stage->height) / CELLS;
-    layer->image.width = CLAMP((int)lroundf(stage->width / layer->cell), 1, CELLS);
-    layer->image.height = CLAMP((int)lroundf(stage->height / layer->cell), 1, CELLS);
-    layer->image.pixels = arena_alloc(stage->arena, image_size(&layer->image));
+    layer->haze.cell = (float)GREATER(stage->width, stage->height) / CELLS;
+    layer->haze.image.width = CLAMP((int)lroundf(stage->width / layer->haze.cell), 1, CELLS);
+    layer->haze.image.height = CLAMP((int)lroundf(stage->height / layer->haze.cell), 1, CELLS);
+    layer->haze.image.pixels = arena_alloc(stage->arena, image_size(&layer->haze.image));
     layer->planes = ARENA_ARRAY(stage->arena, float, PLANE_COUNT *PLANE_SIZE);
 }
 

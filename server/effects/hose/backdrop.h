@@ -3,11 +3,10 @@
 #pragma once
 
 #include "effects/hose/camera.h"
+#include "effects/underlay.h"
 
 struct backdrop_layer {
-    struct image image; /* premultiplied; it covers the canvas, and fades out towards the edges */
-    struct rect used;   /* of `image`; the rest is transparent */
-    float cell;         /* canvas pixels per pixel of `image` */
+    struct haze haze; /* it covers the canvas, and fades out towards the edges */
     float *planes;
 };
 

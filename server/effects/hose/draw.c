@@ -1,5 +1,6 @@
 #include "effects/hose/draw.h"
 
+#include "effects/blend.h"
 #include "effects/hose/look.h"
 #include "image/resample.h"
 
@@ -96,18 +97,14 @@ static bool fill_tile(struct image *tile, const struct stage *stage, struct erro
 static void open_gl_objects(struct hose_state *state, const struct stage *stage)
 {
     struct arena *arena = stage->arena;
-    int width = stage->width * state->oversampling, height = stage->height * state->oversampling;
-    state->drawing_texture = gl_texture_new(arena, GL_RGBA8, width, height, GL_LINEAR, NULL);
+    int width = state->tubes.width, height = state->tubes.height;
+    struct gl_texture color = gl_texture_new(arena, GL_RGBA8, width, height, GL_NEAREST, NULL);
     struct gl_texture depth = gl_texture_new(arena, GL_DEPTH_COMPONENT32F, width, height, GL_NEAREST, NULL);
-    state->drawing = gl_target_new(arena, &state->drawing_texture, 1, &depth);
-    if (state->oversampling > 1) {
-        struct gl_texture reduced =
-            gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
-        state->reduced = gl_target_new(arena, &reduced, 1, NULL);
-    }
-    const struct image *backdrop = &state->backdrop.image;
-    state->backdrop_texture =
-        gl_texture_new(arena, GL_RGBA8, backdrop->width, backdrop->height, GL_LINEAR, NULL);
+    state->drawing = gl_target_new(arena, &color, 1, &depth);
+    state->canvas = state->oversampling == 1
+                        ? color
+                        : gl_texture_new(arena, GL_RGBA8, stage->width, stage->height, GL_NEAREST, NULL);
+    state->target = gl_target_new(arena, &state->canvas, 1, NULL);
     if (state->tile.pixels)
         state->tile_texture = gl_tile_new(arena, &state->tile, GL_LINEAR_MIPMAP_LINEAR);
     state->vertex_array = gl_vertex_array_new(arena);
@@ -140,9 +137,14 @@ bool hose_prepare(void *memory, const void *params, const struct stage *stage, s
     hose_scene_set_detail(&state->scene, state->camera.pixel / state->oversampling, false);
     state->occlusion = hose_occlusion_new(stage->arena, &state->scene);
     hose_backdrop_open(&state->backdrop, stage);
-    hose_skin_open(&state->skin, stage->arena);
+    state->skin = hose_skin_new(stage->arena);
+    state->last_skin = hose_skin_new(stage->arena);
+    state->batches.indices = buffer_new(stage->arena);
     state->tile = tile_for(state, stage);
     if (state->tile.pixels && !fill_tile(&state->tile, stage, error))
+        return false;
+    if (!image_new(stage->arena, stage->width * state->oversampling, stage->height * state->oversampling,
+                   &state->tubes, error))
         return false;
     open_gl_objects(state, stage);
     return true;
@@ -156,36 +158,7 @@ void hose_reload(void *memory, const void *params, const struct stage *stage)
     if (!state->tile.pixels || !fill_tile(&state->tile, stage, &same_as_in_prepare))
         return;
     gl_tile_write(&state->tile_texture, &state->tile);
-}
-
-/* Draws the `used` texels of a texture, each of which covers `texel` of the target's width and height. */
-static void stretch(struct gl *gl, const struct gl_texture *texture, struct rect used, struct xy texel)
-{
-    gl_texture_bind(texture, 0);
-    gl_use_program(gl, "hose/stretch.vert", "hose/stretch.frag");
-    gl_set_vec4("used", used.x - 0.5f, used.y - 0.5f, used.width + 1, used.height + 1);
-    gl_set_vec2("texel", texel.x, texel.y);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-}
-
-static void draw_backdrop(const struct hose_state *state, const struct stage *stage)
-{
-    const struct backdrop_layer *layer = &state->backdrop;
-    if (layer->used.width == 0)
-        return;
-    gl_texture_write(&state->backdrop_texture, layer->image.pixels);
-    stretch(stage->gl, &state->backdrop_texture, layer->used,
-            (struct xy){ layer->cell / stage->width, layer->cell / stage->height });
-}
-
-static const struct gl_target *reduce(const struct hose_state *state, const struct stage *stage)
-{
-    const struct gl_texture *drawing = &state->drawing_texture;
-    gl_reset_state();
-    gl_target_bind(&state->reduced);
-    stretch(stage->gl, drawing, (struct rect){ 0, 0, drawing->width, drawing->height },
-            (struct xy){ 1.0f / drawing->width, 1.0f / drawing->height });
-    return &state->reduced;
+    state->tile_is_new = true;
 }
 
 static void set_color(const char *name, vec3s color)
@@ -215,7 +188,7 @@ static void draw_pass(const struct hose_state *state, const struct shot *shot, c
 {
     for (int i = 0; i < state->scene.hose_count; i++) {
         for (enum finish finish = 0; finish < FINISH_COUNT; finish++) {
-            struct batch batch = state->skin.batches[pass->piece][i][finish];
+            struct batch batch = state->batches.ranges[i][pass->piece][finish];
             if (batch.count == 0)
                 continue;
             use_finish(state, stage, &state->scene.hoses[i], finish, shot->progress);
@@ -231,12 +204,14 @@ static void draw_pass(const struct hose_state *state, const struct shot *shot, c
 /* All passes share one state, so that each material is compiled once. */
 static void draw_skin(const struct hose_state *state, const struct shot *shot, const struct stage *stage)
 {
-    const struct skin *skin = &state->skin;
+    const struct buffer *vertices = state->skin.vertices, *indices = state->batches.indices;
+    gl_target_bind(&state->drawing);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glBindVertexArray(state->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, state->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)skin->vertices->size, skin->vertices->data, GL_STREAM_DRAW);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)skin->indices->size, skin->indices->data,
-                 GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertices->size, vertices->data, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)indices->size, indices->data, GL_STREAM_DRAW);
     if (state->tile.pixels)
         gl_texture_bind(&state->tile_texture, 0);
     glEnable(GL_DEPTH_TEST);
@@ -245,6 +220,64 @@ static void draw_skin(const struct hose_state *state, const struct shot *shot, c
     for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
         if (pass->piece != PIECE_WELD || state->oversampling == 1)
             draw_pass(state, shot, stage, pass);
+}
+
+static struct rect joined(struct rect one, struct rect other)
+{
+    int left = LESSER(one.x, other.x), right = GREATER(one.x + one.width, other.x + other.width);
+    int top = LESSER(one.y, other.y), bottom = GREATER(one.y + one.height, other.y + other.height);
+    return one.width ? (struct rect){ left, top, right - left, bottom - top } : other;
+}
+
+static void update_tubes(struct hose_state *state, const struct shot *shot, const struct stage *stage)
+{
+    struct image *tubes = &state->tubes;
+    struct skin spare = state->last_skin;
+    state->last_skin = state->skin;
+    state->skin = spare;
+    hose_skin_build(&state->skin, shot);
+    struct rect area = hose_changed_area(&state->last_skin, &state->skin, state->tile_is_new,
+                                         (struct rect){ 0, 0, tubes->width, tubes->height });
+    state->tile_is_new = false;
+    if (area.width == 0)
+        return;
+    hose_batches_list(&state->batches, &state->skin, state->scene.hose_count, area);
+    draw_skin(state, shot, stage);
+    glPixelStorei(GL_PACK_ROW_LENGTH, tubes->width);
+    glReadPixels(area.x, area.y, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 image_at(tubes, area.x, area.y));
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    state->covered = joined(state->covered, area);
+}
+
+/* The rounded mean of 2 x 2 pixels, two channels at a time. */
+static inline uint32_t mean_at(const uint8_t *upper, const uint8_t *lower, size_t x)
+{
+    const uint32_t pair = 0x00ff00ffU;
+    const uint32_t pixels[] = { pixel_load(upper, 2 * x), pixel_load(upper, 2 * x + 1),
+                                pixel_load(lower, 2 * x), pixel_load(lower, 2 * x + 1) };
+    uint32_t red_blue = 0x00020002U, green_alpha = red_blue;
+    for (int i = 0; i < COUNT_OF(pixels); i++) {
+        red_blue += pixels[i] & pair;
+        green_alpha += pixels[i] >> 8 & pair;
+    }
+    return (red_blue >> 2 & pair) | (green_alpha << 6 & ~pair);
+}
+
+VECTORISED static void lay_tubes(const void *subject, int y, uint8_t *restrict row)
+{
+    const struct hose_state *state = subject;
+    struct rect covered = state->covered;
+    int scale = state->oversampling;
+    if ((y + 1) * scale <= covered.y || y * scale >= covered.y + covered.height)
+        return;
+    const uint8_t *upper = image_at(&state->tubes, 0, y * scale),
+                  *lower = upper + (size_t)state->tubes.width * 4;
+    size_t from = covered.x / scale, to = (covered.x + covered.width + scale - 1) / scale;
+    for (size_t x = from; scale == 1 && x < to; x++)
+        pixel_store(row, x, blend_over(pixel_load(upper, x), pixel_load(row, x)));
+    for (size_t x = from; scale == 2 && x < to; x++)
+        pixel_store(row, x, blend_over(mean_at(upper, lower, x), pixel_load(row, x)));
 }
 
 const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress)
@@ -258,12 +291,9 @@ const struct gl_target *hose_draw(void *memory, const void *params, const struct
     view.focal *= state->oversampling;
     view.origin = glms_vec2_scale(view.origin, state->oversampling);
     struct shot shot = { &state->scene, &view, state->occlusion, stage->source, progress };
-    hose_skin_build(&state->skin, &shot);
-
-    gl_target_bind(&state->drawing);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    draw_backdrop(state, stage);
-    draw_skin(state, &shot, stage);
-    return state->oversampling > 1 ? reduce(state, stage) : &state->drawing;
+    update_tubes(state, &shot, stage);
+    underlay_paint(
+        (struct underlay){ .subject = state, .haze = &state->backdrop.haze, .finish_row = lay_tubes },
+        &state->canvas);
+    return &state->target;
 }

@@ -27,20 +27,21 @@ struct run {
 struct station {
     struct node at;
     float radius;
-    float width; /* of its shadow; more than the radius where stations are far apart, so that they merge */
-    float area;  /* of its outline; 0 for one that has not grown or that shines */
-    bool lit;    /* whether its girdle is wanted */
-    bool pierces;
+    float width;  /* of its shadow; more than the radius where stations are far apart, so that they merge */
+    float area;   /* of its outline; 0 for one that has not grown or that shines */
+    float range2; /* the square of the distance within which it is felt */
+    int lit;      /* whether its girdle is wanted; an int leaves no padding to compare */
 };
 
 struct occlusion {
     struct run runs[MOST_STRANDS];
     int first_run[MOST_HOSES]; /* -1 for a hose that takes no part */
     int station_count;
-    struct station stations[MOST_STATIONS];
+    struct station stations[MOST_STATIONS], last_stations[MOST_STATIONS];
     /* The stations' places and squared ranges again, laid out for the search for neighbours. */
     float x[MOST_STATIONS], y[MOST_STATIONS], z[MOST_STATIONS], range2[MOST_STATIONS];
     struct girdle girdles[MOST_STATIONS];
+    bool pierces[MOST_STATIONS];
     float cosines[OCCLUSION_DIRECTIONS], sines[OCCLUSION_DIRECTIONS];
 };
 
@@ -81,28 +82,24 @@ static void place_run(struct occlusion *occlusion, struct run run, const struct 
 {
     float step = strand->length / (run.count - 1), radius = growth.radius * view->scale;
     for (int i = 0; i < run.count; i++) {
-        int index = run.first + i;
         float distance = step * i, spacing = step * view->scale;
         float covered = fminf(distance + step / 2, growth.length) - fmaxf(distance - step / 2, 0);
-        struct station *station = &occlusion->stations[index];
+        struct station *station = &occlusion->stations[run.first + i];
         *station = (struct station){ .at = hose_view_node(view, to_view, spine_at(strand, distance)),
                                      .radius = radius,
                                      .width = fmaxf(1.3f * radius, 1.05f * spacing),
                                      .area = 2 * radius * fmaxf(covered, 0) * view->scale,
                                      .lit = distance <= growth.length + step && radius > 0 };
         float range = station->area > 0 ? fmaxf(RANGE_RADII * radius, RANGE_LENGTHS * spacing) : 0;
-        occlusion->x[index] = station->at.position.x;
-        occlusion->y[index] = station->at.position.y;
-        occlusion->z[index] = station->at.position.z;
-        occlusion->range2[index] = range * range;
+        station->range2 = range * range;
     }
 }
 
 static void place_stations(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
 {
     for (int i = 0; i < occlusion->station_count; i++) {
-        occlusion->stations[i].lit = false;
-        occlusion->range2[i] = 0;
+        occlusion->last_stations[i] = occlusion->stations[i];
+        occlusion->stations[i] = (struct station){ 0 };
     }
     for (int i = 0; i < scene->hose_count; i++) {
         const struct scene_hose *hose = &scene->hoses[i];
@@ -113,26 +110,48 @@ static void place_stations(struct occlusion *occlusion, const struct scene *scen
                       hose_scene_growth(scene, hose, strand), view, &to_view);
         }
     }
+    for (int i = 0; i < occlusion->station_count; i++) {
+        occlusion->x[i] = occlusion->stations[i].at.position.x;
+        occlusion->y[i] = occlusion->stations[i].at.position.y;
+        occlusion->z[i] = occlusion->stations[i].at.position.z;
+        occlusion->range2[i] = occlusion->stations[i].range2;
+    }
 }
 
-/* The surface normal and the reflected line of sight, all round a station. */
+/*
+ * Points all round a station's surface. A way from its axis is measured once along `normal`, `binormal` and
+ * `sight`, and how it looks from each point follows from that.
+ */
 struct probes {
-    float nx[OCCLUSION_DIRECTIONS], ny[OCCLUSION_DIRECTIONS], nz[OCCLUSION_DIRECTIONS];
-    float rx[OCCLUSION_DIRECTIONS], ry[OCCLUSION_DIRECTIONS], rz[OCCLUSION_DIRECTIONS];
+    vec3s normal, binormal, sight;
+    /* The reflected line of sight is `sight` plus this much of the point's own normal. */
+    float bounce[OCCLUSION_DIRECTIONS];
+    /* How far the point is ahead of the axis, towards the key light and along the reflection. */
+    float key_lead[OCCLUSION_DIRECTIONS], mirror_lead[OCCLUSION_DIRECTIONS];
 };
 
-static inline void aim_probes(const struct occlusion *occlusion, const struct node *at, struct probes *probes)
+static inline vec2s in_section(const struct probes *probes, vec3s way)
 {
-    vec3s normal = at->normal, binormal = glms_vec3_cross(at->tangent, at->normal);
-    vec3s sight = glms_vec3_negate(view_to_eye(at->position));
+    return (vec2s){ { glms_vec3_dot(way, probes->normal), glms_vec3_dot(way, probes->binormal) } };
+}
+
+static inline float part_outwards(const struct occlusion *occlusion, int direction, vec2s way)
+{
+    return way.x * occlusion->cosines[direction] + way.y * occlusion->sines[direction];
+}
+
+static inline void aim_probes(const struct occlusion *occlusion, const struct station *station,
+                              struct probes *probes)
+{
+    probes->normal = station->at.normal;
+    probes->binormal = glms_vec3_cross(station->at.tangent, station->at.normal);
+    probes->sight = glms_vec3_negate(view_to_eye(station->at.position));
+    vec2s sight = in_section(probes, probes->sight), light = in_section(probes, KEY_LIGHT);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        float nx = probes->nx[i] = normal.x * occlusion->cosines[i] + binormal.x * occlusion->sines[i];
-        float ny = probes->ny[i] = normal.y * occlusion->cosines[i] + binormal.y * occlusion->sines[i];
-        float nz = probes->nz[i] = normal.z * occlusion->cosines[i] + binormal.z * occlusion->sines[i];
-        float bounce = -2 * LESSER(nx * sight.x + ny * sight.y + nz * sight.z, 0);
-        probes->rx[i] = sight.x + bounce * nx;
-        probes->ry[i] = sight.y + bounce * ny;
-        probes->rz[i] = sight.z + bounce * nz;
+        float facing = part_outwards(occlusion, i, sight);
+        probes->bounce[i] = -2 * LESSER(facing, 0);
+        probes->key_lead[i] = station->radius * part_outwards(occlusion, i, light);
+        probes->mirror_lead[i] = station->radius * fabsf(facing);
     }
 }
 
@@ -144,30 +163,28 @@ static inline float cone_cover(float distance2, float along, float inverse_width
 }
 
 /* A tube's own neighbouring stations lie a whole radius below its surface, and so add nothing. */
-static inline __attribute__((always_inline)) void add_obstacle(const struct station *from,
-                                                               const struct probes *probes,
-                                                               const struct station *obstacle, float weight,
-                                                               struct girdle *restrict sums)
+static inline __attribute__((always_inline)) void
+add_obstacle(const struct occlusion *occlusion, const struct station *from, const struct probes *probes,
+             const struct station *obstacle, float weight, struct girdle *restrict sums)
 {
-    vec3s way = glms_vec3_sub(obstacle->at.position, from->at.position), light = KEY_LIGHT;
+    vec3s way = glms_vec3_sub(obstacle->at.position, from->at.position);
     float apart = glms_vec3_norm(way), radius = from->radius, area = obstacle->area * weight;
     float end_on = glms_vec3_dot(way, obstacle->at.tangent), softness = obstacle->width * obstacle->width / 4;
     float broadside = area * sqrtf(GREATER(1 - end_on * end_on / (apart * apart + softness), 0.1f));
     float key_width = obstacle->width + KEY_SPREAD * apart,
           mirror_width = obstacle->width + MIRROR_SPREAD * apart;
     float key_scale = 1 / (key_width * key_width), mirror_scale = 1 / (mirror_width * mirror_width);
-    float rise = 0.7f * LESSER(obstacle->radius, radius), inverse_radius = 1 / obstacle->radius;
-    float falloff = 1 / (apart + obstacle->width);
+    float sink = radius - 0.7f * LESSER(obstacle->radius, radius), inverse_radius = 1 / obstacle->radius;
+    float nearby = broadside / (apart + obstacle->width), across2 = apart * apart + radius * radius;
+    float to_key = glms_vec3_dot(way, KEY_LIGHT), ahead = glms_vec3_dot(way, probes->sight);
+    vec2s aside = in_section(probes, way);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        float x = way.x - radius * probes->nx[i], y = way.y - radius * probes->ny[i];
-        float z = way.z - radius * probes->nz[i], distance2 = x * x + y * y + z * z;
-        float height = x * probes->nx[i] + y * probes->ny[i] + z * probes->nz[i] + rise;
-        float above = area * CLAMP(height * inverse_radius, 0, 1);
-        sums->ambient[i] += broadside * GREATER(height, 0) * falloff / (distance2 + softness);
-        sums->key[i] += above * cone_cover(distance2, x * light.x + y * light.y + z * light.z, key_scale);
-        sums->mirror[i] +=
-            above *
-            cone_cover(distance2, x * probes->rx[i] + y * probes->ry[i] + z * probes->rz[i], mirror_scale);
+        float outwards = part_outwards(occlusion, i, aside), distance2 = across2 - 2 * radius * outwards;
+        float height = GREATER(outwards - sink, 0), above = area * LESSER(height * inverse_radius, 1);
+        float to_mirror = ahead + probes->bounce[i] * outwards - probes->mirror_lead[i];
+        sums->ambient[i] += nearby * height / (distance2 + softness);
+        sums->key[i] += above * cone_cover(distance2, to_key - probes->key_lead[i], key_scale);
+        sums->mirror[i] += above * cone_cover(distance2, to_mirror, mirror_scale);
     }
 }
 
@@ -214,17 +231,20 @@ static inline bool runs_into(const struct station *station, const struct station
 
 VECTORISED static void measure_station(struct occlusion *occlusion, int index)
 {
-    struct station *station = &occlusion->stations[index];
+    const struct station *station = &occlusion->stations[index];
+    bool pierces = false;
     float room[MOST_STATIONS];
     int near[MOST_STATIONS], near_count = find_near(occlusion, station->at.position, room, near);
     struct probes probes;
     struct girdle sums = { 0 }, *girdle = &occlusion->girdles[index];
-    aim_probes(occlusion, &station->at, &probes);
+    aim_probes(occlusion, station, &probes);
     for (const int *i = near; i < near + near_count; i++) {
         const struct station *obstacle = &occlusion->stations[*i];
-        add_obstacle(station, &probes, obstacle, LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
-        station->pierces |= *i < index && runs_into(station, obstacle);
+        add_obstacle(occlusion, station, &probes, obstacle,
+                     LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
+        pierces |= *i < index && runs_into(station, obstacle);
     }
+    occlusion->pierces[index] = pierces;
     soften(sums.mirror);
     for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
         girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);
@@ -239,14 +259,42 @@ static void open_girdle(struct girdle *girdle)
         girdle->ambient[i] = girdle->key[i] = girdle->mirror[i] = 1;
 }
 
+static bool has_changed(const struct occlusion *occlusion, int index)
+{
+    return memcmp((const void *)&occlusion->stations[index], (const void *)&occlusion->last_stations[index],
+                  sizeof(struct station)) != 0;
+}
+
+/* Errs on the side of yes. */
+static bool is_felt(const struct station *obstacle, const struct station *at)
+{
+    return glms_vec3_distance2(obstacle->at.position, at->at.position) < 1.001f * obstacle->range2;
+}
+
+/* Whether a station's girdle from the last frame may no longer be true. */
+static bool is_stale(const struct occlusion *occlusion, int index, const int *changed, int changed_count)
+{
+    const struct station *station = &occlusion->stations[index];
+    bool stale = has_changed(occlusion, index);
+    for (const int *i = changed; !stale && i < changed + changed_count; i++)
+        stale = is_felt(&occlusion->stations[*i], station) || is_felt(&occlusion->last_stations[*i], station);
+    return stale;
+}
+
 void hose_occlusion_measure(struct occlusion *occlusion, const struct scene *scene, const struct view *view)
 {
     place_stations(occlusion, scene, view);
+    int changed[MOST_STATIONS], changed_count = 0;
+    for (int i = 0; i < occlusion->station_count; i++)
+        if (has_changed(occlusion, i))
+            changed[changed_count++] = i;
     for (int i = 0; i < occlusion->station_count; i++) {
-        if (occlusion->stations[i].lit)
-            measure_station(occlusion, i);
-        else
+        if (!occlusion->stations[i].lit) {
             open_girdle(&occlusion->girdles[i]);
+            occlusion->pierces[i] = false;
+        } else if (is_stale(occlusion, i, changed, changed_count)) {
+            measure_station(occlusion, i);
+        }
     }
 }
 
@@ -277,7 +325,7 @@ bool hose_occlusion_pierces(const struct occlusion *occlusion, int hose, int str
     int first = (int)ceilf(CLAMP(from_share, 0, 1) * (run.count - 1));
     int last = (int)(CLAMP(to_share, 0, 1) * (run.count - 1));
     for (int i = first; i <= GREATER(first, last); i++)
-        if (occlusion->stations[run.first + i].pierces)
+        if (occlusion->pierces[run.first + i])
             return true;
     return false;
 }

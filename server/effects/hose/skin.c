@@ -1,7 +1,6 @@
 #include "effects/hose/skin.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Pixels by which a fin across the tube leans towards the eye, to lie over the face beyond a crease. */
 static const float CREASE_LIFT = 14;
@@ -14,21 +13,6 @@ static const float SMOOTH_FIN = 0.8f;
 
 /* On a ribbed wall, a normal with less z than this lies on the core's silhouette. */
 static const float CREST_SILHOUETTE = 0.6f;
-
-/*
- * Faces are drawn near to far, so that hidden ones are not shaded; few layers keep neighbours together,
- * sharing vertices. Fins are blended, and drawn far to near.
- */
-enum { FACE_LAYERS = 12, FIN_LAYERS = 256 };
-
-struct quad {
-    int layer;
-    uint32_t indices[6];
-};
-
-struct skin_scratch {
-    struct buffer *rings, *quads[PIECE_COUNT][FINISH_COUNT];
-};
 
 enum edge { EDGE_ALONG, EDGE_ACROSS, EDGE_CREASE };
 
@@ -86,16 +70,11 @@ static uint32_t vertex_of(const struct builder *builder, struct band *band, int 
     return (uint32_t)band->vertices[column];
 }
 
-static const struct skin_vertex *vertex_at(const struct skin *skin, uint32_t index)
-{
-    return (const struct skin_vertex *)skin->vertices->data + index;
-}
-
 /* The fins that carry ribs are wide enough for gaps to show, so they always follow the normal. */
 static uint32_t add_fin_tip(const struct builder *builder, uint32_t root, vec2s outward, enum edge kind)
 {
     bool across = kind != EDGE_ALONG;
-    struct skin_vertex tip = *vertex_at(builder->skin, root);
+    struct skin_vertex tip = *skin_vertex_at(builder->skin, root);
     vec2s normal = { { tip.normal.x, -tip.normal.y } };
     float agreement = glms_vec2_dot(normal, outward);
     bool crested = tip.rib_cover > 0 && (!across || (agreement > 0 && tip.normal.z < CREST_SILHOUETTE));
@@ -116,25 +95,28 @@ static int layer_of(float place, int layers)
     return CLAMP((int)((place + 1) / 2 * layers), 0, layers - 1);
 }
 
-static void add_quad(const struct builder *builder, enum piece piece, enum finish finish,
-                     const struct quad *quad)
+static void add_quad(const struct builder *builder, enum piece piece, enum finish finish, struct quad quad)
 {
-    buffer_append(builder->skin->scratch->quads[piece][finish], quad, sizeof *quad);
+    quad.piece = piece;
+    quad.hose = (uint8_t)builder->sighting.hose_index;
+    quad.finish = finish;
+    buffer_append(builder->skin->quads, &quad, sizeof quad);
 }
 
 /* The edge runs anticlockwise round its face. */
 static void add_fin(const struct builder *builder, enum finish finish, uint32_t from, uint32_t to,
                     enum edge kind)
 {
-    vec2s edge = glms_vec2_sub(vertex_at(builder->skin, to)->pixel, vertex_at(builder->skin, from)->pixel);
+    vec2s edge =
+        glms_vec2_sub(skin_vertex_at(builder->skin, to)->pixel, skin_vertex_at(builder->skin, from)->pixel);
     if (edge.x == 0 && edge.y == 0)
         return;
     vec2s outward = glms_vec2_normalize((vec2s){ { -edge.y, edge.x } });
     uint32_t from_tip = add_fin_tip(builder, from, outward, kind);
     uint32_t to_tip = add_fin_tip(builder, to, outward, kind);
-    float z = EYE_DISTANCE - 1 / vertex_at(builder->skin, from)->nearness;
-    struct quad fin = { layer_of(z, FIN_LAYERS), { from, from_tip, to_tip, from, to_tip, to } };
-    add_quad(builder, PIECE_FIN, finish, &fin);
+    float z = EYE_DISTANCE - 1 / skin_vertex_at(builder->skin, from)->nearness;
+    struct quad fin = { { from, from_tip, to_tip, to }, .layer = layer_of(z, FIN_LAYERS) };
+    add_quad(builder, PIECE_FIN, finish, fin);
 }
 
 static bool has_bit(uint64_t bits, int index)
@@ -155,10 +137,10 @@ static void add_band(const struct builder *builder, struct band *from, struct ba
             continue;
         uint32_t a = vertex_of(builder, from, i), b = vertex_of(builder, from, i + 1);
         uint32_t c = vertex_of(builder, to, i + 1), d = vertex_of(builder, to, i);
-        struct quad face = { layer_of(-to->hoop.at.position.z, FACE_LAYERS), { a, b, c, a, c, d } };
-        add_quad(builder, PIECE_FACE, finish, &face);
+        struct quad face = { { a, b, c, d }, .layer = layer_of(-to->hoop.at.position.z, FACE_LAYERS) };
+        add_quad(builder, PIECE_FACE, finish, face);
         if (welded)
-            add_quad(builder, PIECE_WELD, finish, &face);
+            add_quad(builder, PIECE_WELD, finish, face);
         if (from->hoop.ring->depth + to->hoop.ring->depth > HIDDEN_DEPTH)
             continue;
         if (first && !has_bit(covered_before, i))
@@ -208,48 +190,19 @@ static void add_strand(const struct builder *builder)
     }
 }
 
-/* Moves the quads to the end of `indices`, by rising layer. */
-static struct batch take_batch(struct buffer *quad_storage, struct buffer *indices)
+struct skin hose_skin_new(struct arena *arena)
 {
-    const struct quad *quads = (const struct quad *)quad_storage->data;
-    size_t count = quad_storage->size / sizeof *quads, size = sizeof quads->indices;
-    size_t starts[FIN_LAYERS + 1] = { 0 };
-    struct batch batch = { indices->size / sizeof(uint32_t), count * COUNT_OF(quads->indices) };
-    for (size_t i = 0; i < count; i++)
-        starts[quads[i].layer + 1]++;
-    for (int layer = 1; layer < FIN_LAYERS; layer++)
-        starts[layer] += starts[layer - 1];
-    uint8_t *sorted = buffer_reserve(indices, count * size);
-    for (size_t i = 0; i < count; i++)
-        memcpy(sorted + starts[quads[i].layer]++ * size, quads[i].indices, size);
-    indices->size += count * size;
-    quad_storage->size = 0;
-    return batch;
-}
-
-void hose_skin_open(struct skin *skin, struct arena *arena)
-{
-    skin->vertices = buffer_new(arena);
-    skin->indices = buffer_new(arena);
-    skin->scratch = ARENA_NEW(arena, struct skin_scratch);
-    skin->scratch->rings = buffer_new(arena);
-    for (int piece = 0; piece < PIECE_COUNT; piece++)
-        for (int finish = 0; finish < FINISH_COUNT; finish++)
-            skin->scratch->quads[piece][finish] = buffer_new(arena);
+    return (struct skin){ buffer_new(arena), buffer_new(arena), buffer_new(arena) };
 }
 
 void hose_skin_build(struct skin *skin, const struct shot *shot)
 {
-    skin->vertices->size = skin->indices->size = 0;
+    skin->vertices->size = skin->quads->size = 0;
     for (int hose = 0; hose < shot->scene->hose_count; hose++) {
         struct builder builder = { skin, hose_sighting_of(shot, hose) };
         for (int strand = 0; strand < builder.sighting.hose->spine.strand_count; strand++) {
-            hose_sighting_take_strand(&builder.sighting, shot->scene, strand, skin->scratch->rings);
+            hose_sighting_take_strand(&builder.sighting, shot->scene, strand, skin->rings);
             add_strand(&builder);
         }
-        for (int piece = 0; piece < PIECE_COUNT; piece++)
-            for (int finish = 0; finish < FINISH_COUNT; finish++)
-                skin->batches[piece][hose][finish] =
-                    take_batch(skin->scratch->quads[piece][finish], skin->indices);
     }
 }
