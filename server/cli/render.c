@@ -129,10 +129,10 @@ static void show_progress(double share)
         fprintf(stderr, "\rRendering %3.0f%%", share * 100);
 }
 
-static bool pause_to_show_progress(struct render_host *host, double share)
+static bool pause_to_show_progress(struct render_host *host, struct pause *pause)
 {
     (void)host;
-    show_progress(share);
+    show_progress(pause->share);
     return true;
 }
 
@@ -141,7 +141,7 @@ static bool is_worth_a_pool(const struct request *request, const struct settings
     enum { USUAL_SIDE = 512 };
     double side = request->width || request->height ? GREATER(request->width, request->height) : USUAL_SIDE;
     return settings->pool.workers > 1 && pool_priority_of(request) == PRIORITY_ANIMATION &&
-           request_effect(request)->draw && encoder_for(request->format)->frame &&
+           request_effect(request)->draw &&
            side * side * timeline_frame_count(request, request->fps) >= POOLED_PIXELS;
 }
 

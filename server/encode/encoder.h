@@ -75,6 +75,7 @@ struct encoder {
     const char *extension; /* without the dot */
     bool makes_stills, makes_animations;
     bool has_alpha;  /* otherwise frames arrive over white */
+    bool fixed_rate; /* every frame lasts 1 / fps, so a longer one is repeated */
     bool looks_back; /* `frame` asks for the frame before its own too */
     double most_fps; /* 0 for no ceiling; a faster request is slowed to it, keeping its duration */
 
@@ -82,7 +83,7 @@ struct encoder {
     bool (*available)(struct error *error);
     /* Optional. */
     bool (*plan)(struct encoding *encoding, struct buffer *plan, struct error *error);
-    /* Appends to an empty `piece`. NULL when `join` takes the frames itself, in order. */
+    /* Appends to an empty `piece`. NULL when `join` takes the frames itself: in order, and one at a time. */
     bool (*frame)(struct encoding *encoding, int index, struct buffer *piece, struct error *error);
     /*
      * `pieces` has one entry a frame, each 8-byte aligned. `out` is an empty, seekable file with a

@@ -1,11 +1,7 @@
-/*
- * A sprite sheet: one PNG grid, row by row. A piece is one tile, deflated, each byte less the one above it.
- * Joining inflates a row of tiles side by side, a few lines at a time, so no whole frame is ever held.
- */
+/* A sprite sheet: one PNG grid. The join takes the frames in order, and holds one row of tiles at a time. */
 #include "encode/formats.h"
 #include "encode/png_writer.h"
 
-#include <isa-l/igzip_lib.h>
 #include <math.h>
 #include <string.h>
 
@@ -49,97 +45,61 @@ static bool plan_sheet(struct encoding *encoding, struct buffer *plan, struct er
     return png_writer_plan(encoding, plan, error);
 }
 
-static bool encode_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
+/* Lays the frames from `first` side by side in `row`, whose pixels are `lines`. */
+static bool fill_row(struct encoding *encoding, struct png_writer *writer, int first, struct raster row,
+                     uint8_t *lines, struct error *error)
 {
-    struct png_writer *writer = png_writer_of(encoding, error);
-    if (!writer || !patch_find_whole(&writer->patch, encoding, index, error))
-        return false;
-    const struct image *image = patch_read(&writer->patch);
-    png_rows_stash(writer->rows, png_writer_pack(writer, image, channels_for(encoding)), piece);
+    size_t tile_size = (size_t)encoding->clip.width * row.channels,
+           line_size = (size_t)row.width * row.channels;
+    int count = LESSER(encoding->sheet_columns, encoding->clip.frame_count - first);
+    if (count < encoding->sheet_columns)
+        memset(lines, 0, line_size * row.height);
+    for (int column = 0; column < count; column++) {
+        if (!patch_find_whole(&writer->patch, encoding, first + column, error))
+            return false;
+        struct raster tile = png_writer_pack(writer, patch_read(&writer->patch), row.channels);
+        for (int y = 0; y < row.height; y++)
+            memcpy(lines + y * line_size + column * tile_size, tile.data + y * tile_size, tile_size);
+    }
     return true;
 }
 
-struct sheet {
-    const struct clip *clip;
-    struct grid grid;
-    size_t tile_size, line_size; /* bytes in one line of a tile, and of the sheet */
-    struct inflate_state *tiles; /* one a column */
-    uint8_t *above;              /* the line before the band */
-    uint8_t *band;               /* BAND_LINES lines, directly after it */
-};
-
-static void open_tiles(struct sheet *sheet, const struct bytes *pieces, int count)
+/* In bands, each with the filter that suits it. */
+static void write_row(struct png_writer *writer, struct raster row, bool is_last, png_structp png)
 {
-    memset(sheet->above, 0, sheet->line_size * (1 + BAND_LINES));
-    for (int i = 0; i < count; i++) {
-        struct inflate_state *tile = &sheet->tiles[i];
-        isal_inflate_init(tile);
-        tile->crc_flag = ISAL_ZLIB;
-        tile->next_in = (uint8_t *)pieces[i].data;
-        tile->avail_in = pieces[i].size;
-    }
-}
-
-VECTORISED static void add_line(uint8_t *restrict line, const uint8_t *restrict above, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        line[i] += above[i];
-}
-
-static void read_band(struct sheet *sheet, int tile_count, int lines)
-{
-    for (int i = 0; i < tile_count; i++)
-        for (int y = 0; y < lines; y++) {
-            uint8_t *line = sheet->band + y * sheet->line_size + i * sheet->tile_size;
-            sheet->tiles[i].next_out = line;
-            sheet->tiles[i].avail_out = sheet->tile_size;
-            isal_inflate(&sheet->tiles[i]);
-            add_line(line, line - sheet->line_size, sheet->tile_size);
-        }
-    memcpy(sheet->above, sheet->band + (lines - 1) * sheet->line_size, sheet->line_size);
-}
-
-static void write_tiles(struct sheet *sheet, const struct bytes *pieces, struct raster band,
-                        struct png_writer *writer, png_structp png)
-{
-    const struct clip *clip = sheet->clip;
-    png_rows_begin(writer->rows, writer->deflated);
-    for (int first = 0; first < clip->frame_count; first += sheet->grid.columns) {
-        int count = LESSER(sheet->grid.columns, clip->frame_count - first);
-        open_tiles(sheet, pieces + first, count);
-        for (int y = 0; y < clip->height; y += BAND_LINES) {
-            band.height = LESSER(BAND_LINES, clip->height - y);
-            read_band(sheet, count, band.height);
-            writer->deflated->size = 0;
-            png_rows_add(writer->rows, band,
-                         first + count == clip->frame_count && y + band.height == clip->height);
-            if (writer->deflated->size > 0)
-                png_writer_chunk(png, "IDAT", buffer_bytes(writer->deflated));
-        }
+    for (int y = 0; y < row.height; y += BAND_LINES) {
+        struct raster band = { row.data + (size_t)y * row.width * row.channels, row.width,
+                               LESSER(BAND_LINES, row.height - y), row.channels };
+        writer->deflated->size = 0;
+        png_rows_add(writer->rows, band, is_last && y + band.height == row.height);
+        if (writer->deflated->size > 0)
+            png_writer_chunk(png, "IDAT", buffer_bytes(writer->deflated));
     }
 }
 
 static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
 {
+    (void)pieces;
+    const struct clip *clip = &encoding->clip;
+    struct grid grid = grid_for(clip);
+    encoding->sheet_columns = grid.columns;
+    encoding->result_width = grid.columns * clip->width;
+    encoding->result_height = grid.rows * clip->height;
     struct png_writer *writer = png_writer_of(encoding, error);
-    if (!writer)
+    struct image room;
+    if (!writer || !image_new(encoding->arena, encoding->result_width, clip->height, &room, error))
         return false;
-    struct sheet sheet = { .clip = &encoding->clip, .grid = grid_for(&encoding->clip) };
-    int channels = channels_for(encoding);
-    sheet.tile_size = (size_t)sheet.clip->width * channels;
-    sheet.line_size = sheet.tile_size * sheet.grid.columns;
-    sheet.tiles = ARENA_ARRAY(encoding->arena, struct inflate_state, sheet.grid.columns);
-    sheet.above = arena_alloc(encoding->arena, sheet.line_size * (1 + BAND_LINES));
-    sheet.band = sheet.above + sheet.line_size;
-
-    encoding->sheet_columns = sheet.grid.columns;
-    encoding->result_width = sheet.grid.columns * sheet.clip->width;
-    encoding->result_height = sheet.grid.rows * sheet.clip->height;
-    struct raster whole = { sheet.band, encoding->result_width, encoding->result_height, channels };
-    png_structp png = png_writer_begin(encoding, whole, out);
-    write_tiles(&sheet, pieces, whole, writer, png);
+    struct raster row = { room.pixels, room.width, room.height, channels_for(encoding) };
+    png_structp png = png_writer_begin(
+        encoding, (struct raster){ NULL, row.width, encoding->result_height, row.channels }, out);
+    png_rows_begin(writer->rows, writer->deflated);
+    bool filled = true;
+    for (int i = 0;
+         i < grid.rows && (filled = fill_row(encoding, writer, i * grid.columns, row, room.pixels, error));
+         i++)
+        write_row(writer, row, i == grid.rows - 1, png);
     png_writer_end(png);
-    return true;
+    return filled;
 }
 
 const struct encoder sheet_encoder = {
@@ -148,6 +108,5 @@ const struct encoder sheet_encoder = {
     .makes_animations = true,
     .has_alpha = true,
     .plan = plan_sheet,
-    .frame = encode_frame,
     .join = join,
 };

@@ -163,6 +163,7 @@ const struct encoder mp4_encoder = {
     .media_type = "video/mp4",
     .extension = "mp4",
     .makes_animations = true,
+    .fixed_rate = true,
     .available = ffmpeg_available,
     .join = join_mp4,
 };
@@ -172,6 +173,7 @@ const struct encoder webm_encoder = {
     .extension = "webm",
     .makes_animations = true,
     .has_alpha = true,
+    .fixed_rate = true,
     .available = ffmpeg_available,
     .join = join_webm,
 };

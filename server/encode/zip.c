@@ -7,7 +7,7 @@
 #define FRAME_NAME "frame_%04d.png"
 
 /* Every entry is dated 1 January 1980, the format's first day, so that the bytes repeat. */
-enum { DOS_DATE = 1 << 5 | 1, COPY_STEP = 64 * 1024 };
+enum { DOS_DATE = 1 << 5 | 1 };
 
 static bool encode_frame(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
 {
@@ -41,12 +41,26 @@ static bool add_entry(zip_t *archive, const char *name, struct bytes content)
            zip_file_set_dostime(archive, entry, 0, DOS_DATE, 0) == 0;
 }
 
-static bool write_archive(struct encoding *encoding, const struct bytes *pieces, zip_source_t *memory)
+/* An archive that does not exist yet, as libzip sees it. What it writes goes straight to the file. */
+static zip_int64_t serve_file(void *file, void *data, zip_uint64_t size, zip_source_cmd_t command)
 {
-    zip_t *archive = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
-    if (!archive)
-        return false;
-    zip_source_keep(memory);
+    const zip_source_args_seek_t *seek = data;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+    case ZIP_SOURCE_WRITE:
+        return (zip_int64_t)fwrite(data, 1, size, file);
+    case ZIP_SOURCE_SEEK_WRITE:
+        return fseek(file, seek->offset, seek->whence);
+    case ZIP_SOURCE_TELL_WRITE:
+        return ftell(file);
+    default:
+        return 0;
+    }
+}
+
+static bool write_archive(struct encoding *encoding, const struct bytes *pieces, zip_t *archive)
+{
     bool added = add_entry(archive, "manifest.json", write_manifest(encoding->arena, &encoding->clip));
     for (int i = 0; added && i < encoding->clip.frame_count; i++)
         added = add_entry(archive, arena_printf(encoding->arena, FRAME_NAME, i), pieces[i]);
@@ -56,23 +70,14 @@ static bool write_archive(struct encoding *encoding, const struct bytes *pieces,
     return false;
 }
 
-static bool copy_out(zip_source_t *memory, FILE *out)
-{
-    if (zip_source_open(memory) < 0)
-        return false;
-    uint8_t step[COPY_STEP];
-    zip_int64_t size;
-    while ((size = zip_source_read(memory, step, sizeof step)) > 0)
-        fwrite(step, 1, size, out);
-    return size == 0;
-}
-
 static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
 {
-    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    bool written = memory && write_archive(encoding, pieces, memory) && copy_out(memory, out);
-    zip_source_free(memory);
-    return written || error_set(error, ERROR_RENDER_FAILED, "There is no memory left to write the ZIP.");
+    zip_source_t *file = zip_source_function_create(serve_file, out, NULL);
+    zip_t *archive = file ? zip_open_from_source(file, ZIP_TRUNCATE, NULL) : NULL;
+    if (!archive)
+        zip_source_free(file);
+    return (archive && write_archive(encoding, pieces, archive)) ||
+           error_set(error, ERROR_RENDER_FAILED, "There is no memory left to write the ZIP.");
 }
 
 const struct encoder zip_encoder = {

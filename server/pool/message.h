@@ -18,6 +18,7 @@ enum step {
     STEP_AHEAD, /* draw a frame while another worker plans */
     STEP_FRAME,
     STEP_JOIN,
+    STEP_RELAY, /* draw a frame for a join; may come during that join's pause */
     STEP_REST,  /* drop the render in hand; also shows that the worker is alive */
     STEP_GO_ON, /* ends a pause */
     STEP_STOP,  /* ends a pause, and cancels the step */
@@ -37,6 +38,7 @@ struct command {
     uint64_t
         pass; /* names one pass of one render; a worker keeps what it has baked while this stays the same */
     int frame;
+    int slot; /* of the relay, for STEP_RELAY and STEP_GO_ON; -1 for none */
     struct attempt attempt;
     struct pool_config config;
 };
@@ -51,7 +53,7 @@ enum outcome {
 struct report {
     enum outcome outcome;
     struct error error;
-    double share; /* of a paused step */
+    struct pause pause;
     struct pass_shape shape;
     struct attempt attempt;
     struct join_outcome join;

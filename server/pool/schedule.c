@@ -18,7 +18,7 @@ static enum priority step_priority(const struct task *task)
 
 static bool is_part_of(struct errand errand, const struct task *task)
 {
-    return errand.task == task && errand.step != STEP_AHEAD;
+    return errand.task == task && errand.step != STEP_AHEAD && errand.step != STEP_RELAY;
 }
 
 static bool is_in_hand(const struct pool *pool, const struct task *task)
@@ -41,6 +41,8 @@ static enum step step_for(const struct pool *pool, const struct seat *seat, cons
         return course_choose(pool, seat, task).direction ? STEP_FRAME : STEP_NONE;
     if (!is_in_hand(pool, task))
         return task->step;
+    if (relay_has_room(&task->relay))
+        return STEP_RELAY;
     return task->step == STEP_PLAN && course_frame_ahead(pool, course_choose(pool, seat, task), task,
                                                          drawn_ahead(seat, task)) >= 0
                ? STEP_AHEAD
@@ -79,6 +81,8 @@ static int set_course(const struct pool *pool, struct seat *seat, enum step step
     seat->drawn_ahead = drawn_ahead(seat, task);
     seat->pass = task->pass;
     seat->course = course;
+    if (step == STEP_RELAY)
+        return relay_claim(&task->relay);
     if (step == STEP_AHEAD)
         return course_frame_ahead(pool, course, task, seat->drawn_ahead++);
     if (step == STEP_FRAME) {
@@ -99,21 +103,30 @@ static void assign(struct pool *pool, struct seat *seat, struct task *task)
         seat->stills_since = 0;
     else if (seat->stills_since == 0)
         seat->stills_since = clock_now();
-    seat_command(pool, seat, step, task, frame);
+    seat_command(pool, seat, (struct errand){ step, task, frame });
+}
+
+static void resume(struct pool *pool, struct seat *seat)
+{
+    struct errand resumed = seat->paused;
+    seat->paused = (struct errand){ 0 };
+    seat->stills_since = 0;
+    seat_command(pool, seat,
+                 resumed.task ? (struct errand){ STEP_GO_ON, resumed.task, resumed.task->relay.wanted }
+                              : (struct errand){ .step = STEP_STOP });
+    seat->running = resumed;
 }
 
 static void schedule_paused(struct pool *pool, struct seat *seat)
 {
-    struct task *still = most_urgent(pool, seat, PRIORITY_STILL, PRIORITY_STILL);
-    if (still && seat->paused.task && !owes_a_step(seat)) {
+    struct task *own = seat->paused.task, *still = most_urgent(pool, seat, PRIORITY_STILL, PRIORITY_STILL);
+    bool waits = own && relay_is_awaited(&own->relay);
+    if (own && still && (waits || !owes_a_step(seat)))
         assign(pool, seat, still);
-        return;
-    }
-    struct errand resumed = seat->paused;
-    seat->paused = (struct errand){ 0 };
-    seat->stills_since = 0;
-    seat_command(pool, seat, resumed.task ? STEP_GO_ON : STEP_STOP, NULL, 0);
-    seat->running = resumed;
+    else if (!waits)
+        resume(pool, seat);
+    else if (relay_has_room(&own->relay))
+        assign(pool, seat, own);
 }
 
 static bool holds_finished_pass(const struct pool *pool, const struct seat *seat)
@@ -137,7 +150,7 @@ static void schedule_free(struct pool *pool, struct seat *seat)
     seat->stills_since = 0;
     if (holds_finished_pass(pool, seat)) {
         seat->pass = 0;
-        seat_command(pool, seat, STEP_REST, NULL, 0);
+        seat_command(pool, seat, (struct errand){ .step = STEP_REST });
     }
 }
 

@@ -17,20 +17,24 @@ static const double CHECK_PATIENCE =
     2; /* before a worker that owes one counts as stuck; at thrice, it is killed */
 static const double STEP_PATIENCE = 15; /* the same for a step, which only its deadline ends */
 
-void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task, int frame)
+void seat_command(struct pool *pool, struct seat *seat, struct errand errand)
 {
-    struct command command = { .step = step, .frame = frame, .config = pool->config };
+    enum step step = errand.step;
+    const struct task *task = errand.task;
+    struct command command = { .step = step, .frame = errand.frame, .slot = -1, .config = pool->config };
     if (task) {
         command.pass = task->pass;
         command.attempt = task->attempt;
+        command.slot = relay_slot_of(&task->relay, errand.frame);
     }
-    seat->running = (struct errand){ step, task };
+    seat->running = errand;
     seat->last_word = clock_now();
     seat->kill_at = step == STEP_START                       ? seat->last_word + LONGEST_START
                     : step == STEP_REST || step == STEP_STOP ? seat->last_word + 3 * CHECK_PATIENCE
                                                              : 0;
     /* On failure the socket reads as closed, and seat_listen deals with it. */
-    if (!message_send(seat->socket, &command, sizeof command, task ? task->files : NO_FILES))
+    if (!message_send(seat->socket, &command, sizeof command,
+                      task && step != STEP_GO_ON ? task->files : NO_FILES))
         kill(seat->pid, SIGKILL);
 }
 
@@ -94,7 +98,7 @@ static void bury(struct pool *pool, struct seat *seat, const char *reason)
         dead.running.task->rendered->crashed = failure.code == ERROR_RENDER_FAILED;
         task_finish(pool, dead.running.task, &failure);
     }
-    if (dead.paused.task)
+    if (dead.paused.task && !dead.paused.task->finished)
         task_begin_pass(pool, dead.paused.task, STEP_FIT);
 }
 
@@ -156,7 +160,7 @@ void seat_listen(struct pool *pool, struct seat *seat)
     /* Whoever finishes the last piece joins at once: it has drawn, and it cannot die unnoticed in between. */
     if (errand.task && !errand.task->finished && errand.task->step == STEP_JOIN &&
         (errand.step == STEP_FRAME || errand.step == STEP_PLAN))
-        seat_command(pool, seat, STEP_JOIN, errand.task, 0);
+        seat_command(pool, seat, (struct errand){ .step = STEP_JOIN, .task = errand.task });
 }
 
 static void spawn(struct pool *pool, struct seat *seat)
@@ -169,7 +173,7 @@ static void spawn(struct pool *pool, struct seat *seat)
         return;
     }
     seat->pid = pid;
-    seat_command(pool, seat, STEP_START, NULL, 0);
+    seat_command(pool, seat, (struct errand){ .step = STEP_START });
 }
 
 void seats_tend(struct pool *pool)
@@ -192,7 +196,7 @@ void seats_tend(struct pool *pool)
             pool->status.recycled++;
             seat_vacate(seat);
         } else if (empty_handed && now - seat->last_word > CHECK_INTERVAL) {
-            seat_command(pool, seat, STEP_REST, NULL, 0);
+            seat_command(pool, seat, (struct errand){ .step = STEP_REST });
         }
     }
 }

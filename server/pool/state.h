@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pool/message.h"
+#include "pool/relay.h"
 
 #include <pthread.h>
 #include <sys/types.h>
@@ -21,6 +22,7 @@ struct task {
     struct pass_shape shape;
     bool *claimed; /* by piece */
     int pieces_done, splice_count;
+    struct relay relay;
     double progress;
 
     struct rendered *rendered;
@@ -31,6 +33,7 @@ struct task {
 struct errand {
     enum step step;
     struct task *task;
+    int frame;
 };
 
 /* The frame that a worker means to encode next, and which way it goes on from there. */
@@ -78,7 +81,7 @@ void schedule_all(struct pool *pool);
 int schedule_queued(const struct pool *pool, enum priority lowest);
 
 /* seat.c: workers' lives. */
-void seat_command(struct pool *pool, struct seat *seat, enum step step, struct task *task, int frame);
+void seat_command(struct pool *pool, struct seat *seat, struct errand errand);
 void seat_listen(struct pool *pool, struct seat *seat);
 void seat_vacate(struct seat *seat);
 void seats_tend(struct pool *pool);

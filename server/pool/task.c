@@ -38,12 +38,12 @@ void task_finish(struct pool *pool, struct task *task, const struct error *failu
     pthread_cond_signal(&task->on_finish);
 }
 
-static bool renew_file(struct task *task, int which, int flags, struct error *error)
+static bool renew_file(struct task *task, int which, struct error *error)
 {
     int *file = &task->files.of[which];
     memfile_close(file);
     *file = memfile_new(error);
-    return *file >= 0 && fcntl(*file, F_SETFL, flags) == 0;
+    return *file >= 0;
 }
 
 void task_begin_pass(struct pool *pool, struct task *task, enum step step)
@@ -52,10 +52,12 @@ void task_begin_pass(struct pool *pool, struct task *task, enum step step)
     task->step = step;
     task->pass = ++pool->last_pass;
     task->pieces_done = 0;
+    task->relay = (struct relay){ 0 };
+    abandon_errands(pool, task);
     memfile_close(&task->files.of[FILE_FIT]);
     memfile_close(&task->files.of[FILE_PLAN]);
-    if (!renew_file(task, FILE_RESULT, 0, &failure) ||
-        (step == STEP_FIT && !renew_file(task, FILE_PIECES, O_APPEND, &failure)))
+    if (!renew_file(task, FILE_RESULT, &failure) ||
+        (step == STEP_FIT && !renew_file(task, FILE_PIECES, &failure)))
         task_finish(pool, task, &failure);
 }
 
@@ -72,6 +74,8 @@ static void take_fit_report(struct task *task, const struct report *report, stru
     task->shape = report->shape;
     free(task->claimed);
     task->claimed = arena_require(calloc((size_t)task->shape.piece_count + 1, sizeof(bool)));
+    if (task->shape.piece_count)
+        fcntl(task->files.of[FILE_PIECES], F_SETFL, O_APPEND);
     task->step = STEP_PLAN;
 }
 
@@ -83,11 +87,14 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
         take_fit_report(task, report, files);
     } else if (errand.step == STEP_PLAN) {
         keep_file(task, files, FILE_PLAN);
+        task->relay = relay_new(task->shape.frame_count, task->shape.most_slots, pool->config.workers);
         task->step = task->shape.piece_count ? STEP_FRAME : STEP_JOIN;
     } else if (errand.step == STEP_FRAME) {
         task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
         if (++task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
+    } else if (errand.step == STEP_RELAY) {
+        relay_deliver(&task->relay, errand.frame);
     } else if (errand.step == STEP_JOIN && report->join.again) {
         task->attempt = report->attempt;
         task_begin_pass(pool, task, STEP_FIT);
@@ -109,8 +116,10 @@ void task_take_report(struct pool *pool, struct errand errand, const struct repo
         take_success(pool, errand, report, files);
         break;
     case OUTCOME_PAUSED:
-        if (errand.step == STEP_JOIN)
-            task->progress = fmax(task->progress, report->share);
+        if (errand.step == STEP_JOIN) {
+            task->progress = fmax(task->progress, report->pause.share);
+            relay_want(&task->relay, report->pause.frame);
+        }
         break;
     case OUTCOME_NOT_STILL:
         task->priority = GREATER(task->priority, PRIORITY_ANIMATION);

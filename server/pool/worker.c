@@ -23,9 +23,10 @@ struct worker {
     uint64_t pass;
     struct arena *arena;
     struct render *render;
+    bool paused; /* in one of its steps */
 };
 
-static enum step obey_next(struct worker *worker);
+static struct command obey_next(struct worker *worker);
 
 static size_t private_size(void)
 {
@@ -61,13 +62,20 @@ static struct render *open_order(struct worker *worker, struct arena *arena, int
     return render_open(arena, &worker->host, &order, error);
 }
 
-static bool pause_step(struct render_host *host, double share)
+static bool pause_step(struct render_host *host, struct pause *pause)
 {
-    struct report report = { .outcome = OUTCOME_PAUSED, .share = share };
-    enum step step = message_send(WORKER_SOCKET, &report, sizeof report, NO_FILES) ? STEP_STILL : STEP_NONE;
-    while (step == STEP_STILL)
-        step = obey_next((struct worker *)host);
-    return step == STEP_GO_ON;
+    struct worker *worker = (struct worker *)host;
+    struct report report = { .outcome = OUTCOME_PAUSED, .pause = *pause };
+    if (!message_send(WORKER_SOCKET, &report, sizeof report, NO_FILES))
+        return false;
+    struct command command;
+    worker->paused = true;
+    do
+        command = obey_next(worker);
+    while (command.step == STEP_STILL || command.step == STEP_RELAY);
+    worker->paused = false;
+    pause->slot = command.slot;
+    return command.step == STEP_GO_ON;
 }
 
 static enum outcome start(struct worker *worker, const struct pool_config *config, struct report *report)
@@ -126,6 +134,8 @@ static enum outcome run_step(struct render *render, const struct command *comman
         ok = made->of[FILE_PLAN] >= 0;
     } else if (command->step == STEP_AHEAD) {
         ok = render_draw_ahead(render, command->frame, error);
+    } else if (command->step == STEP_RELAY) {
+        ok = render_relay(render, command->frame, files->of[FILE_PIECES], command->slot, error);
     } else if (command->step == STEP_FRAME) {
         ok = render_frame(render, command->frame, files->of[FILE_PLAN], files->of[FILE_PIECES], error);
     } else {
@@ -149,23 +159,23 @@ static enum outcome carry_out(struct worker *worker, const struct command *comma
         outcome = take_in_hand(worker, command, files, &report->error)
                       ? run_step(worker->render, command, files, report, made)
                       : OUTCOME_FAILED;
-    if (command->step == STEP_REST || outcome == OUTCOME_FAILED)
+    if (command->step == STEP_REST || (outcome == OUTCOME_FAILED && !worker->paused))
         drop_render(worker);
     return outcome;
 }
 
-/* Returns the command's step; STEP_NONE when the pool has gone. */
-static enum step obey_next(struct worker *worker)
+/* Returns the command, whose step is STEP_NONE when the pool has gone. */
+static struct command obey_next(struct worker *worker)
 {
     struct command command;
     struct files files, made = NO_FILES;
     if (!message_receive(WORKER_SOCKET, &command, sizeof command, &files))
-        return STEP_NONE;
+        return (struct command){ .step = STEP_NONE };
     if (command.step == STEP_GO_ON || command.step == STEP_STOP)
-        return command.step;
+        return command;
 
     struct render_host *host = &worker->host;
-    bool (*outer_pause)(struct render_host *, double) = host->pause;
+    bool (*outer_pause)(struct render_host *, struct pause *) = host->pause;
     bool draws_many = command.step == STEP_FIT || command.step == STEP_PLAN || command.step == STEP_JOIN;
     host->pause = draws_many ? pause_step : NULL;
     struct report report = { 0 };
@@ -177,7 +187,7 @@ static enum step obey_next(struct worker *worker)
     bool sent = message_send(WORKER_SOCKET, &report, sizeof report, made);
     files_close(&files);
     files_close(&made);
-    return sent ? command.step : STEP_NONE;
+    return sent ? command : (struct command){ .step = STEP_NONE };
 }
 
 int worker_main(void)
@@ -187,7 +197,7 @@ int worker_main(void)
     process_keep_heap(KEPT_HEAP);
     struct worker worker = { .host.arena = arena_new() };
     worker.host.shelf = filter_shelf_new(worker.host.arena);
-    while (obey_next(&worker) != STEP_NONE)
+    while (obey_next(&worker).step != STEP_NONE)
         continue;
     drop_render(&worker);
     arena_free(worker.host.arena);

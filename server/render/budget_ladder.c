@@ -222,7 +222,7 @@ static struct rung rung_at(const struct ladder *ladder, int step)
 static bool lengthens_video(const struct ladder *ladder, int frame_count)
 {
     double held_frames = 2 * ladder->production->request->hold * frame_count / ladder->seconds;
-    return !ladder->production->encoder->frame && round(held_frames) > held_frames + FRAME_SLACK;
+    return ladder->production->encoder->fixed_rate && round(held_frames) > held_frames + FRAME_SLACK;
 }
 
 static int frame_count_at(const struct ladder *ladder, const struct rung *rung)

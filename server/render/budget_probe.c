@@ -88,18 +88,12 @@ static bool measure(struct take trial, bool by_samples, double *bytes, struct er
     return measured;
 }
 
-/* A video has no pieces, and a sheet's are compressed afresh when they are joined. */
-static bool pieces_tell_size(const struct production *production)
-{
-    return production->encoder->frame && production->request->format != FORMAT_SHEET;
-}
-
 bool prober_measure(struct prober *prober, int step, struct sighting *sighting, struct error *error)
 {
     const struct ladder *ladder = prober->ladder;
     struct trade trade = ladder_trade(ladder, step);
     double frame_count = trade.fps > 0 ? round(trade.fps * ladder->seconds) : ladder->frame_count;
-    bool is_long = frame_count > SHORT_CLIP, by_samples = is_long && pieces_tell_size(prober->production);
+    bool is_long = frame_count > SHORT_CLIP, by_samples = is_long && prober->production->encoder->frame;
     if (is_long && !by_samples)
         trade.fps = SHORT_CLIP / ladder->seconds;
     double bytes;

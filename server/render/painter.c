@@ -1,9 +1,12 @@
 #include "render/painter.h"
 
 #include <math.h>
+#include <unistd.h>
 
 /* Drawing ahead covers the time that a palette takes, as far as little memory allows. */
 enum { MOST_AHEAD = 6, AHEAD_BYTES = 6 << 20 };
+
+enum { FEWEST_SLOTS = 2, SLOT_BYTES = 128 << 20 /* in all */ };
 
 struct kept_frame {
     struct moment moment;
@@ -21,6 +24,7 @@ struct painter {
     void *state; /* the effect's; NULL until it has baked */
     struct kept_frame kept[FRAMES_KEPT + MOST_AHEAD];
     unsigned uses;
+    int slots_file;
 };
 
 static struct stage stage_for(struct arena *arena, const struct production *production,
@@ -103,36 +107,59 @@ static bool paint(struct painter *painter, struct moment moment, struct image *o
     return true;
 }
 
-/* The kept frame that shows `moment`, or else an emptied one: the oldest if enough are in use, or a new one.
- */
-static struct kept_frame *frame_for(struct painter *painter, struct moment moment)
+static struct kept_frame *find_frame(struct painter *painter, struct moment moment)
+{
+    for (struct kept_frame *kept = painter->kept; kept < painter->kept + COUNT_OF(painter->kept); kept++)
+        if (kept->filled && kept->moment.progress == moment.progress &&
+            kept->moment.source_frame == moment.source_frame)
+            return kept;
+    return NULL;
+}
+
+/* The one that was asked for longest ago if enough are in use, or else a new one. */
+static struct kept_frame *spare_frame(struct painter *painter)
 {
     struct kept_frame *oldest = NULL, *unused = NULL;
     int used = 0;
     for (struct kept_frame *kept = painter->kept; kept < painter->kept + COUNT_OF(painter->kept); kept++) {
-        if (kept->filled && kept->moment.progress == moment.progress &&
-            kept->moment.source_frame == moment.source_frame)
-            return kept;
         used += kept->last_use > 0;
         if (kept->last_use && (!oldest || kept->last_use < oldest->last_use))
             oldest = kept;
         if (!kept->last_use && !kept->filled)
             unused = kept;
     }
-    struct kept_frame *emptied = used >= FRAMES_KEPT ? oldest : unused;
-    *emptied = (struct kept_frame){ .moment = moment, .image = emptied->image };
-    return emptied;
+    return used >= FRAMES_KEPT ? oldest : unused;
 }
 
-static bool fill_frame(struct painter *painter, struct kept_frame *kept, int index, struct error *error)
+static size_t frame_size(const struct painter *painter)
+{
+    return image_size(&(struct image){ painter->stage.width, painter->stage.height, NULL });
+}
+
+static bool collect(const struct painter *painter, int slot, struct image *out, struct error *error)
+{
+    size_t size = frame_size(painter);
+    return pread(painter->slots_file, out->pixels, size, (off_t)(slot * size)) == (ssize_t)size ||
+           error_set(error, ERROR_RENDER_FAILED, "A frame from another worker cannot be read.");
+}
+
+static struct kept_frame *make_frame(struct painter *painter, int index, struct moment moment,
+                                     struct error *error)
 {
     struct render_host *host = painter->production->host;
+    struct pause pause = { index, (double)index / painter->timeline->frame_count, -1 };
+    if (host->pause && !host->pause(host, &pause)) {
+        error_record(error, ERROR_CANCELLED, "", "The render was cancelled.");
+        return NULL;
+    }
     const struct stage *stage = &painter->stage;
-    if (host->pause && !host->pause(host, (double)index / painter->timeline->frame_count))
-        return error_set(error, ERROR_CANCELLED, "The render was cancelled.");
-    return (kept->image.pixels ||
-            image_new(stage->arena, stage->width, stage->height, &kept->image, error)) &&
-           paint(painter, kept->moment, &kept->image, error);
+    struct kept_frame *kept = spare_frame(painter);
+    *kept = (struct kept_frame){ .moment = moment, .image = kept->image };
+    kept->filled =
+        (kept->image.pixels || image_new(stage->arena, stage->width, stage->height, &kept->image, error)) &&
+        (pause.slot < 0 ? paint(painter, moment, &kept->image, error)
+                        : collect(painter, pause.slot, &kept->image, error));
+    return kept->filled ? kept : NULL;
 }
 
 static struct kept_frame *keep_frame(struct painter *painter, int index, struct error *error)
@@ -140,13 +167,13 @@ static struct kept_frame *keep_frame(struct painter *painter, int index, struct 
     struct moment moment = painter->timeline->moments[index];
     if (!painter->production->effect->draw)
         moment.progress = 0;
-    struct kept_frame *kept = frame_for(painter, moment);
-    if (!kept->filled) {
+    struct kept_frame *kept = find_frame(painter, moment);
+    if (!kept) {
         enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_WAIT);
-        kept->filled = fill_frame(painter, kept, index, error);
+        kept = make_frame(painter, index, moment, error);
         stopwatch_switch(&painter->production->stopwatch, before);
     }
-    return kept->filled ? kept : NULL;
+    return kept;
 }
 
 static const struct image *get_frame(struct frames *frames, int index, struct error *error)
@@ -166,9 +193,27 @@ bool painter_draw_ahead(struct frames *painter, int index, struct error *error)
 
 int painter_most_ahead(const struct frames *painter)
 {
-    const struct stage *stage = &((const struct painter *)painter)->stage;
-    size_t fitting = AHEAD_BYTES / image_size(&(struct image){ stage->width, stage->height, NULL });
+    size_t fitting = AHEAD_BYTES / frame_size((const struct painter *)painter);
     return (int)CLAMP(fitting, FRAMES_KEPT, MOST_AHEAD);
+}
+
+bool painter_relay(struct frames *painter, int index, int slots_file, int slot, struct error *error)
+{
+    const struct image *frame = get_frame(painter, index, error);
+    size_t size = frame_size((const struct painter *)painter);
+    return frame && (pwrite(slots_file, frame->pixels, size, (off_t)(slot * size)) == (ssize_t)size ||
+                     error_set(error, ERROR_RENDER_FAILED, "A frame cannot be passed to another worker."));
+}
+
+int painter_most_slots(const struct frames *painter)
+{
+    const struct painter *self = (const struct painter *)painter;
+    return self->production->effect->draw ? (int)GREATER(SLOT_BYTES / frame_size(self), FEWEST_SLOTS) : 0;
+}
+
+void painter_collect_from(struct frames *painter, int slots_file)
+{
+    ((struct painter *)painter)->slots_file = slots_file;
 }
 
 struct frames *painter_new(struct arena *arena, struct production *production, struct artwork *artwork,

@@ -5,17 +5,21 @@
 #include "render/order.h"
 #include "render/stopwatch.h"
 
+/* The moment before a frame is drawn. */
+struct pause {
+    int frame;
+    double share; /* its place in the clip, from 0 to 1 */
+    int slot;     /* -1, unless the host sets where in the file of slots the frame has been drawn already */
+};
+
 /* What the process lends to its renders. */
 struct render_host {
     struct arena *arena; /* lasts as long as the process */
     enum gl_device device;
     struct gl *gl;              /* opened when an effect first needs it */
     struct filter_shelf *shelf; /* optional; for still sources */
-    /*
-     * Optional. Called before a frame is drawn, with its place in the clip from 0 to 1; it may run another
-     * render. False cancels this one.
-     */
-    bool (*pause)(struct render_host *host, double share);
+    /* Optional. It may run another render, or render_relay of this one. False cancels this one. */
+    bool (*pause)(struct render_host *host, struct pause *pause);
 };
 
 struct production {

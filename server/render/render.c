@@ -59,7 +59,9 @@ int render_fit(struct render *render, struct attempt *attempt, struct pass_shape
         return -1;
     const struct take *take = render->take;
     *shape = (struct pass_shape){
+        .frame_count = take->timeline.frame_count,
         .piece_count = take_piece_count(take),
+        .most_slots = take_piece_count(take) ? 0 : painter_most_slots(take->encoding.frames),
         .most_ahead = painter_most_ahead(take->encoding.frames),
         .looks_back = render->production->encoder->looks_back,
         .reversible = !render->production->source_plays,
@@ -120,6 +122,11 @@ bool render_frame(struct render *render, int index, int plan_file, int pieces_fi
            render_limits_allow_result(&render->production->limits, memfile_size(pieces_file), error);
 }
 
+bool render_relay(struct render *render, int index, int pieces_file, int slot, struct error *error)
+{
+    return painter_relay(render->take->encoding.frames, index, pieces_file, slot, error);
+}
+
 static bool review(struct render *render, size_t size, struct attempt *attempt, bool *again,
                    struct error *error)
 {
@@ -136,6 +143,7 @@ bool render_join(struct render *render, int pieces_file, int result_file, struct
     const struct bytes *pieces = pieces_open(scratch, pieces_file, take_piece_count(take), &splicer, error);
     size_t spliced_size = 0;
     take->encoding.splicer = &splicer;
+    painter_collect_from(take->encoding.frames, pieces_file);
     bool joined = pieces && take_join(take, pieces, result_file, error) &&
                   pieces_close(pieces_file, &splicer, &outcome->splice_count, &spliced_size, error);
     take->encoding.splicer = NULL;

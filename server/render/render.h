@@ -6,6 +6,7 @@
  *   frame   any process, once for each piece, in any order
  *   join    the process that made the last piece, and so knows what the effect had to adjust
  *
+ * A format without pieces takes its frames during the join, and other processes may relay some of them to it.
  * Only a byte budget can call for a second pass.
  */
 #pragma once
@@ -24,7 +25,8 @@ struct render_facts {
 
 /* What it takes to share out the frames of a pass. Plain data. */
 struct pass_shape {
-    int piece_count;
+    int frame_count, piece_count;
+    int most_slots;  /* for relayed frames */
     int most_ahead;  /* frames that one process may draw ahead */
     bool looks_back; /* a piece needs the frame before its own too */
     bool reversible; /* frames cost no more from last to first */
@@ -47,6 +49,9 @@ bool render_draw_ahead(struct render *render, int index, struct error *error);
 
 /* Adds one piece to the pass's file of pieces, which must be O_APPEND. */
 bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error);
+
+/* Draws a frame for the join of a pass without pieces, into a slot of what would be their file. */
+bool render_relay(struct render *render, int index, int pieces_file, int slot, struct error *error);
 
 struct join_outcome {
     bool again;       /* the result is no good: run another pass */

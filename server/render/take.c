@@ -17,7 +17,7 @@ static void note_adjustments(struct take *take)
     const struct production *production = take->production;
     const struct request *request = production->request;
     bool own_timing = production->source_plays && timeline_may_follow_source(request) && take->trade.fps == 0;
-    if (own_timing && request->fps != REQUEST_DEFAULT_FPS && production->encoder->frame)
+    if (own_timing && request->fps != REQUEST_DEFAULT_FPS && !production->encoder->fixed_rate)
         adjustments_add(&take->adjustments, "fps=the source's (give a duration to change it)");
     else if (!production->still && take->trade.fps == 0 && take->timeline.fps < request->fps)
         adjustments_add(&take->adjustments, "fps=%g (the format's ceiling)", take->timeline.fps);

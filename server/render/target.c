@@ -104,7 +104,7 @@ static bool check_length(const struct request *request, double moving, double fp
     const double slack = 1e-6;
     double most = target_rules[request->target].most_seconds;
     double length = moving + 2 * request->hold;
-    if (!encoder_for(request->format)->frame)
+    if (encoder_for(request->format)->fixed_rate)
         length = round(length * fps) / fps; /* a video is a whole number of frames */
     if (most == 0 || length <= most + slack)
         return true;

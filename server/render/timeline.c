@@ -82,7 +82,7 @@ static double rate_for_source(const struct request *request, const struct pictur
 {
     enum { SCREEN_FPS = 60 };
     double fps = timeline_usable_fps(request);
-    if (request->target != TARGET_NONE || encoder_for(request->format)->frame)
+    if (request->target != TARGET_NONE || !encoder_for(request->format)->fixed_rate)
         return fps;
     for (int i = 0; i < source->frame_count; i++)
         fps = fmax(fps, fmin(SCREEN_FPS, ceil(1 / (source->starts[i + 1] - source->starts[i] + TIME_SLACK))));

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from support import pixels
 from support.server import problem, run_fxd
@@ -13,14 +14,19 @@ ANIMATIONS = ["apng", "gif", "webp", "mp4", "webm", "zip", "sheet"]
 MIB = 1 << 20
 
 
-def test_one_worker_and_two_give_the_same_bytes(fxd, start_fxd):
-    alone = start_fxd(workers=1)
-    source = pixels.encode(pixels.card(203, 151))
-    requests = [{"effect": "disintegrate", "format": output} for output in ANIMATIONS]
-    requests += [{"effect": "tear", "background": "navy", "format": output} for output in ("apng", "webp")]
-    for request in requests:
-        shared, whole = (server.render({**request, "duration": 1}, source=source) for server in (fxd, alone))
-        assert shared.content == whole.content, request
+def test_any_number_of_workers_gives_the_same_bytes(fxd, start_fxd):
+    servers = [start_fxd(workers=1), fxd, start_fxd(workers=3)]
+    card = pixels.card(203, 151)
+    still = pixels.encode(card)
+    moving = pixels.encode(card, "PNG", save_all=True, duration=100,
+                           append_images=[Image.fromarray(np.roll(card, 9 * i, 1)) for i in range(1, 7)])
+    cases = [({"effect": "disintegrate", "format": output}, still) for output in ANIMATIONS]
+    cases += [({"effect": "tear", "background": "navy", "format": output}, still) for output in ("apng", "webp")]
+    cases += [({"effect": "tear", "playback": "bounce", "format": output}, source)
+              for output in ("gif", "sheet") for source in (still, moving)]
+    for request, source in cases:
+        results = {server.render({**request, "duration": 1}, source=source).content for server in servers}
+        assert len(results) == 1, request
 
 
 @pytest.mark.parametrize("output", ["apng", "gif"])

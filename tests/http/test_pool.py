@@ -95,8 +95,9 @@ def test_missing_gl_names_the_package(tmp_path):
     assert result.returncode == 1 and b"libgl1-mesa-dri" in result.stderr
 
 
-def test_one_animation_uses_every_worker_and_stills_go_in_between(idle):
-    with begin(idle, ENDLESS):
+@pytest.mark.parametrize("output", ["apng", "mp4"])
+def test_one_animation_uses_every_worker_and_stills_go_in_between(idle, output):
+    with begin(idle, ENDLESS | {"format": output}):
         wait_for_metric(idle, "fxd_workers_busy", 2)
         idle.render(STILL)
         idle.render(SHORT)

@@ -140,7 +140,7 @@ static struct bytes encode(struct reel *reel, const struct encoder *encoder, boo
     assert_true(!encoder->plan || encoder->plan(&encoding, plan, &error));
     encoding.plan = buffer_bytes(plan);
     struct bytes pieces[MOST_FRAMES];
-    for (int step = 0; step < encoding.clip.frame_count; step++) {
+    for (int step = 0; encoder->frame && step < encoding.clip.frame_count; step++) {
         int index = apart ? encoding.clip.frame_count - 1 - step : step;
         struct buffer *piece = buffer_new(encoding.arena);
         assert_true(encoder->frame(&encoding, index, piece, &error));
