@@ -69,3 +69,9 @@ static inline bool error_failed(void)
 /* Both yield false, for `return error_set(...)`. They are macros so that static analysis can see that. */
 #define error_set(error, code, ...) (error_record(error, code, "", __VA_ARGS__), error_failed())
 #define error_at(error, code, pointer, ...) (error_record(error, code, pointer, __VA_ARGS__), error_failed())
+
+/* For an allocation in a worker that failed. `purpose` is a literal format that follows "not enough memory".
+ */
+#define error_out_of_memory(error, purpose, ...) \
+    error_set(error, ERROR_OVER_LIMIT, \
+              "There is not enough memory " purpose ". FXD_WORKER_MEMORY sets the limit.", ##__VA_ARGS__)

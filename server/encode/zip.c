@@ -77,7 +77,7 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
     if (!archive)
         zip_source_free(file);
     return (archive && write_archive(encoding, pieces, archive)) ||
-           error_set(error, ERROR_RENDER_FAILED, "There is no memory left to write the ZIP.");
+           error_out_of_memory(error, "to write the ZIP");
 }
 
 const struct encoder zip_encoder = {

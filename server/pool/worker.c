@@ -10,7 +10,11 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-enum { KEPT_HEAP = 32 << 20 /* bytes */ };
+/*
+ * Bytes. Mesa keeps each shader in many 32 KiB slabs that it barely fills; under the small heap each is
+ * mapped by itself, so its unused pages cost nothing.
+ */
+enum { KEPT_HEAP = 32 << 20, WARM_UP_HEAP = 60000 };
 
 /* Bytes above its size at the start, with nothing in hand, at which a worker asks to be replaced. */
 enum { MOST_GROWTH = 192 << 20 };
@@ -81,12 +85,14 @@ static bool pause_step(struct render_host *host, struct pause *pause)
 static enum outcome start(struct worker *worker, const struct pool_config *config, struct report *report)
 {
     struct render_host *host = &worker->host;
+    process_keep_heap(config->warm ? WARM_UP_HEAP : KEPT_HEAP);
     host->gl = gl_open(host->arena, config->device, &report->error);
     if (!host->gl || !sandbox_enter(config->worker_memory, &report->error) ||
         (config->warm && !warm_up(host, &report->error)))
         return OUTCOME_FAILED;
     snprintf(report->renderer, sizeof report->renderer, "%s", gl_renderer());
     malloc_trim(0);
+    process_keep_heap(KEPT_HEAP);
     worker->starting_size = private_size();
     return OUTCOME_DONE;
 }
@@ -194,9 +200,7 @@ int worker_main(void)
 {
     if (!sandbox_attach_to_parent())
         return EXIT_FAILURE;
-    process_keep_heap(KEPT_HEAP);
     struct worker worker = { .host.arena = arena_new() };
-    worker.host.shelf = filter_shelf_new(worker.host.arena);
     while (obey_next(&worker).step != STEP_NONE)
         continue;
     drop_render(&worker);

@@ -40,8 +40,6 @@ struct production *production_open(struct arena *arena, struct render_host *host
     bool animated = production->source && production->source->frame_count > 1;
     production->still = request_makes_still(request, animated);
     production->source_plays = animated && !production->still;
-    if (host->shelf && production->source && !animated)
-        picture_use_shelf(production->pictures[request->source.slot], host->shelf);
     return production;
 }
 

@@ -16,8 +16,7 @@ struct pause {
 struct render_host {
     struct arena *arena; /* lasts as long as the process */
     enum gl_device device;
-    struct gl *gl;              /* opened when an effect first needs it */
-    struct filter_shelf *shelf; /* optional; for still sources */
+    struct gl *gl; /* opened when an effect first needs it */
     /* Optional. It may run another render, or render_relay of this one. False cancels this one. */
     bool (*pause)(struct render_host *host, struct pause *pause);
 };
