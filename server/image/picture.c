@@ -9,20 +9,11 @@
 /* A decoder shrinks by plain averaging, so it must leave at least this much reduction to Lanczos. */
 static const double LANCZOS_SHARE = 2;
 
-/* Pixels along a side. The filter for a larger result is cheap beside its use, and large to keep. */
-enum { LARGEST_SHELVED = 1024 };
-
-struct filter_shelf {
-    struct arena *arena;
-    struct lanczos *filter; /* NULL while the shelf is empty */
-};
-
 struct picture {
     struct source source;
     struct picture_info info;
     struct color_converter *converter;
     struct animation *animation; /* NULL when the source has no patches */
-    struct filter_shelf *shelf;  /* keeps the filter from one read to the next */
 };
 
 /* How to make a stored picture upright: swap its axes first, then mirror the result. */
@@ -63,25 +54,6 @@ static struct picture_info describe(struct arena *arena, const struct source *so
     return info;
 }
 
-static void clear_shelf(void *resource)
-{
-    struct filter_shelf *shelf = resource;
-    arena_free(shelf->arena);
-    *shelf = (struct filter_shelf){ 0 };
-}
-
-struct filter_shelf *filter_shelf_new(struct arena *arena)
-{
-    struct filter_shelf *shelf = ARENA_NEW(arena, struct filter_shelf);
-    arena_defer(arena, clear_shelf, shelf);
-    return shelf;
-}
-
-void picture_use_shelf(struct picture *picture, struct filter_shelf *shelf)
-{
-    picture->shelf = shelf;
-}
-
 struct picture *picture_open(struct arena *arena, struct bytes file, double most_pixels, struct error *error)
 {
     const struct decoder *decoder = formats_find(file);
@@ -101,7 +73,6 @@ struct picture *picture_open(struct arena *arena, struct bytes file, double most
     };
     if (!decoder->open(arena, source, error))
         return NULL;
-    picture->shelf = filter_shelf_new(arena);
     picture->info = describe(arena, source);
     picture->converter = color_converter_new(arena, &source->color, source->layout);
     if (source_patch_count(source))
@@ -155,16 +126,6 @@ static int shrink_source(const struct source *source, struct resampling *job)
     return shrink;
 }
 
-static bool prepare_filter(struct filter_shelf *shelf, const struct resampling *job, struct error *error)
-{
-    if (!shelf->filter || !lanczos_suits(shelf->filter, job)) {
-        clear_shelf(shelf);
-        shelf->arena = arena_new();
-        shelf->filter = lanczos_new(shelf->arena, job, error);
-    }
-    return shelf->filter;
-}
-
 static bool read_frame(struct arena *arena, struct picture *picture, int frame, struct resampling job,
                        bool nearest, struct error *error)
 {
@@ -174,9 +135,10 @@ static bool read_frame(struct arena *arena, struct picture *picture, int frame, 
         decoding.sink = resample_nearest(arena, &job);
     } else {
         decoding.shrink = shrink_source(source, &job);
-        if (!prepare_filter(picture->shelf, &job, error))
+        struct lanczos *lanczos = lanczos_new(arena, &job, error);
+        if (!lanczos)
             return false;
-        decoding.sink = lanczos_start(picture->shelf->filter, &job.to);
+        decoding.sink = lanczos_start(lanczos, &job.to);
     }
     if (picture->animation)
         return animation_read(picture->animation, frame, decoding.sink, error);
@@ -199,8 +161,5 @@ bool picture_read(struct picture *picture, int frame, const struct placement *pl
     bool read = read_frame(arena, picture, CLAMP(frame, 0, picture->info.frame_count - 1), job,
                            placement->nearest, error);
     arena_free(arena);
-    bool large = GREATER(job.to.width, job.to.height) > LARGEST_SHELVED;
-    if (!read || (large && picture->info.frame_count == 1))
-        clear_shelf(picture->shelf);
     return read;
 }

@@ -37,15 +37,6 @@ struct picture *picture_open(struct arena *arena, struct bytes file, double most
 const struct picture_info *picture_info(const struct picture *picture);
 
 /*
- * Holds the last resampling filter. Making one is a tenth of a thumbnail's cost, and photographs come in few
- * sizes, so pictures may share a shelf that outlasts them. It never changes a pixel.
- */
-struct filter_shelf;
-
-struct filter_shelf *filter_shelf_new(struct arena *arena);
-void picture_use_shelf(struct picture *picture, struct filter_shelf *shelf);
-
-/*
  * Writes one frame into `placement->to` and leaves the rest of the canvas alone. Frames may be read in any
  * order and more than once, always with the same result; rising order is the fastest.
  */

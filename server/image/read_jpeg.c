@@ -148,8 +148,11 @@ static bool open_jpeg(struct arena *arena, struct source *source, struct error *
 static bool send_rows(struct reader *reader, const struct decoding *decoding)
 {
     j_decompress_ptr jpeg = &reader->jpeg;
-    size_t size = row_size(ROWS_RGBA8, (int)jpeg->output_width);
-    JSAMPARRAY rows = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, size, ROWS_AT_ONCE);
+    /* libjpeg writes an aligned row past the cache, and reading it back then takes longer than scaling it. */
+    JSAMPROW rows[ROWS_AT_ONCE];
+    for (int i = 0; i < ROWS_AT_ONCE; i++)
+        rows[i] = (JSAMPROW)arena_alloc(decoding->arena, row_size(ROWS_RGBA8, (int)jpeg->output_width + 1)) +
+                  row_size(ROWS_RGBA8, 1);
     while (jpeg->output_scanline < jpeg->output_height) {
         JDIMENSION first = jpeg->output_scanline;
         if (!jpeg_read_scanlines(jpeg, rows, ROWS_AT_ONCE))

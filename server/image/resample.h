@@ -21,13 +21,10 @@ struct resampling {
 /* Copies the nearest pixel, which is exact when nothing is scaled. */
 struct row_sink resample_nearest(struct arena *arena, const struct resampling *resampling);
 
-/* A Lanczos filter. It holds a band of rows at a time, however tall the source is, and can be used again. */
+/* A Lanczos filter. It holds a few rows at a time, however tall the source is. */
 struct lanczos;
 
 struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error);
-
-/* Whether it was made for the same kind of rows, the same crop and the same result size. */
-bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling);
 
 struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to);
 

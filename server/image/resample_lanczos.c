@@ -1,363 +1,240 @@
 /*
- * zimg works through a picture in columns, so it cannot draw rows from a decoder by itself. Instead, each
- * strip of arriving rows is scaled across into a ring, and each band of the result is scaled down from the
- * ring as soon as its rows are there.
+ * Rows are scaled down the picture first, as they arrive: a group at a time is added to the sums of the
+ * result rows that it touches. A finished sum is then scaled across. Sums are premultiplied levels, and keep
+ * the filter's overshoot until the end, so that colour and alpha overshoot together and an edge keeps its
+ * hue.
  */
+#include "image/lanczos_weights.h"
 #include "image/resample.h"
 
+#include <float.h>
 #include <math.h>
-#include <zimg.h>
 
 enum {
-    LOBES = 3,
-    STRIP_ROWS = 16, /* what zimg's horizontal filters take at once */
-    BAND_ROWS = 32,
-    ALIGNMENT = 64,
-    /*
-     * A 16-bit sample is ZERO + UNIT * level. The room at both ends keeps the filter's overshoot, so that
-     * colour and alpha overshoot together and an edge keeps its hue.
-     */
-    UNIT = 128,
-    ZERO = 16384,
-    /* When one result row spans more samples than this, rows are averaged first to keep the ring small. */
-    MOST_SAMPLES_A_ROW = 16384,
+    RING_ROWS = 8, /* a group, and enough for any enlargement */
+    UNIT = 128,    /* of the ring's samples, in a level */
+    /* Result rows that one source row can touch in a reduction: seven, and four for each edge nearby. */
+    SUM_ROWS = 16,
+    BLOCK = 32, /* the ring's samples in a cache line */
 };
 
-/* One 16-bit plane for each channel. Rows wrap around at `mask`. */
-struct planes {
-    uint16_t *samples;
-    size_t stride, plane_size; /* in samples */
-    unsigned mask;
-};
+/* The samples of one pixel, and of two. */
+typedef float single __attribute__((vector_size(16), may_alias));
+typedef float pair __attribute__((vector_size(32), may_alias, aligned(16)));
 
 struct lanczos {
     struct resampling job;
-    int channels;
-    int left, columns; /* the source columns that matter */
-    int top, bottom;   /* and rows */
-    int group;         /* source rows averaged into one ring row */
-    uint32_t *sums;    /* of the group so far, by channel */
-    struct crop from;  /* in those columns and in ring rows */
-    int ring_height;   /* the rows that will pass through the ring */
-    struct planes strip, ring, band;
-    zimg_filter_graph *across, **down; /* one graph down for each band */
-    void *workspace;
-    size_t workspace_size;
+    struct weights across, down; /* across has a weight for each channel */
+    int left, columns;           /* the source columns that matter */
+    size_t stride;               /* samples in each row of the ring and the sums; whole blocks */
+    int16_t *ring;
+    float *sums;
+    int sum_rows;
+    single *scaled;
     uint8_t *row;
-    int rows_taken, ring_rows, bands_done;
+    int rows_taken, rows_written;
 };
 
-static uint16_t *planes_row(const struct planes *planes, int channel, int y)
+/* Source rows and their weights, which are scaled to make the most of 16 bits. */
+struct group {
+    const int16_t *rows[RING_ROWS];
+    int16_t weights[RING_ROWS];
+    float to_levels;
+};
+
+VECTORISED static void load_opaque(const uint8_t *restrict row, int count, int16_t *restrict samples)
 {
-    return planes->samples + channel * planes->plane_size + (y & planes->mask) * planes->stride;
+    for (int i = 0; i < count * 4; i++)
+        samples[i] = (int16_t)(row[i] * UNIT);
 }
 
-static size_t round_up(size_t size, size_t multiple)
+/* Two levels, in bits 0-7 and 16-23, times alpha * UNIT / 255. Exact when alpha is 0 or 255. */
+static inline uint32_t premultiplied_pair(uint32_t levels, uint32_t alpha)
 {
-    return (size + multiple - 1) / multiple * multiple;
+    uint32_t product = levels * alpha;
+    return (product + (product >> 8 & 0x00ff00ff) + 0x00010001) >> 1 & 0x7fff7fff;
 }
 
-static bool planes_new(struct arena *arena, int width, int rows, int channels, struct planes *planes)
-{
-    planes->mask = zimg_select_buffer_mask(rows);
-    /* An odd number of cache lines, or the rows that a filter reads together would evict each other. */
-    planes->stride = (round_up(width * sizeof(uint16_t), ALIGNMENT) | ALIGNMENT) / sizeof(uint16_t);
-    planes->plane_size = planes->stride * (planes->mask + 1);
-    planes->samples = arena_try_alloc(arena, planes->plane_size * channels * sizeof(uint16_t));
-    return planes->samples;
-}
-
-VECTORISED static void split_opaque(const uint8_t *restrict row, int count, uint16_t *restrict red,
-                                    uint16_t *restrict green, uint16_t *restrict blue)
+VECTORISED static void load_translucent(const uint8_t *restrict row, int count, int16_t *restrict samples)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = pixel_load(row, x);
-        red[x] = ZERO + UNIT * (pixel & 255);
-        green[x] = ZERO + UNIT * (pixel >> 8 & 255);
-        blue[x] = ZERO + UNIT * (pixel >> 16 & 255);
+        uint32_t pixel = pixel_load(row, x), alpha = pixel_alpha(pixel);
+        pixel_store((uint8_t *)samples, 2 * x,
+                    premultiplied_pair(pixel_red(pixel) | pixel_green(pixel) << 16, alpha));
+        pixel_store((uint8_t *)samples, 2 * x + 1, premultiplied_pair(pixel_blue(pixel) | 255 << 16, alpha));
     }
 }
 
-/* level * UNIT * alpha / 255 for a level in the low byte, exact when alpha is 0 or 255. */
-static inline uint16_t premultiplied_sample(uint32_t level, uint32_t alpha)
+static inline uint32_t to_level(float sample, int most)
 {
-    return ZERO + ((level & 255) * alpha * 32897 >> 16);
-}
-
-VECTORISED static void split_translucent(const uint8_t *restrict row, int count, uint16_t *restrict red,
-                                         uint16_t *restrict green, uint16_t *restrict blue,
-                                         uint16_t *restrict alpha)
-{
-    for (ptrdiff_t x = 0; x < count; x++) {
-        uint32_t pixel = pixel_load(row, x);
-        red[x] = premultiplied_sample(pixel, pixel >> 24);
-        green[x] = premultiplied_sample(pixel >> 8, pixel >> 24);
-        blue[x] = premultiplied_sample(pixel >> 16, pixel >> 24);
-        alpha[x] = ZERO + UNIT * (pixel >> 24);
-    }
-}
-
-static inline uint32_t to_level(int sample, int most)
-{
-    int level = (sample + UNIT / 2) / UNIT;
+    int level = (int)(sample + 0.5f);
     return CLAMP(level, 0, most);
 }
 
-VECTORISED static void join_opaque(const uint16_t *red, const uint16_t *green, const uint16_t *blue,
-                                   int count, uint8_t *restrict row)
+VECTORISED static void store_opaque(const float *samples, int count, uint8_t *restrict row)
 {
-    for (ptrdiff_t x = 0; x < count; x++) {
-        pixel_store(row, x,
-                    to_level(red[x] - ZERO, 255) | to_level(green[x] - ZERO, 255) << 8 |
-                        to_level(blue[x] - ZERO, 255) << 16 | 255u << 24);
-    }
+    for (int i = 0; i < count * 4; i++)
+        row[i] = to_level(samples[i], 255);
 }
 
-VECTORISED static void join_translucent(const uint16_t *red, const uint16_t *green, const uint16_t *blue,
-                                        const uint16_t *alpha, int count, uint8_t *restrict row)
+VECTORISED static void store_translucent(const float *samples, int count, uint8_t *restrict row)
 {
     for (ptrdiff_t x = 0; x < count; x++) {
-        int coverage = alpha[x] - ZERO;
-        uint32_t level = to_level(coverage, 255);
+        const float *pixel = samples + x * 4;
+        int alpha = (int)to_level(pixel[3], 255);
         /* Colour follows alpha through its clipping and rounding. */
-        float scale = (float)(int)(level * UNIT) / (float)GREATER(coverage, 1);
+        float scale = (float)alpha / GREATER(pixel[3], 0.5f);
         pixel_store(row, x,
-                    to_level((int)((red[x] - ZERO) * scale), level) |
-                        to_level((int)((green[x] - ZERO) * scale), level) << 8 |
-                        to_level((int)((blue[x] - ZERO) * scale), level) << 16 | level << 24);
+                    to_level(pixel[0] * scale, alpha) | to_level(pixel[1] * scale, alpha) << 8 |
+                        to_level(pixel[2] * scale, alpha) << 16 | (uint32_t)alpha << 24);
     }
 }
 
-/* Scales each channel of `in` into `out`, starting at `out_row`. */
-static void run_graph(const struct lanczos *lanczos, const zimg_filter_graph *graph, const struct planes *in,
-                      const struct planes *out, int out_row)
+/* a * b / 2^15, rounded, as the compiler must see it to use one instruction. */
+static inline int16_t multiply_fractions(int16_t a, int16_t b)
 {
-    for (int c = 0; c < lanczos->channels; c++) {
-        zimg_image_buffer_const from = {
-            .version = ZIMG_API_VERSION,
-            .plane[0] = { planes_row(in, c, 0), (ptrdiff_t)(in->stride * sizeof(uint16_t)), in->mask },
-        };
-        zimg_image_buffer to = {
-            .version = ZIMG_API_VERSION,
-            .plane[0] = { planes_row(out, c, out_row), (ptrdiff_t)(out->stride * sizeof(uint16_t)),
-                          ZIMG_BUFFER_MAX },
-        };
-        zimg_filter_graph_process(graph, &from, &to, lanczos->workspace, NULL, NULL, NULL, NULL);
-    }
+    return (int16_t)(((a * b >> 14) + 1) >> 1);
 }
 
-static int band_count(const struct lanczos *lanczos)
+static inline float weigh_column(const struct group *group, size_t x)
 {
-    return (lanczos->job.to.height + BAND_ROWS - 1) / BAND_ROWS;
+    int16_t sum = 0;
+    for (int y = 0; y < RING_ROWS; y++)
+        sum = (int16_t)(sum + multiply_fractions(group->rows[y][x], group->weights[y]));
+    return sum * group->to_levels;
 }
 
-static int band_height(const struct lanczos *lanczos, int band)
+/* The sums start from zero unless it `continues`. */
+VECTORISED static void add_group(struct group group, size_t size, bool continues, float *restrict sums)
 {
-    return LESSER(BAND_ROWS, lanczos->job.to.height - band * BAND_ROWS);
-}
-
-/* How far the filter reads on either side, in source pixels, with a margin for rounding. */
-static double reach(double length, int result_length)
-{
-    return LOBES * fmax(length / result_length, 1) + 2;
-}
-
-/* Where a result row begins, in ring rows. */
-static double ring_position(const struct lanczos *lanczos, int y)
-{
-    return lanczos->from.y + y * lanczos->from.height / lanczos->job.to.height;
-}
-
-static bool band_is_ready(const struct lanczos *lanczos, int band)
-{
-    double end = ring_position(lanczos, band * BAND_ROWS + band_height(lanczos, band));
-    return lanczos->ring_rows == lanczos->ring_height ||
-           lanczos->ring_rows >= end + reach(lanczos->from.height, lanczos->job.to.height);
-}
-
-static void write_band(const struct lanczos *lanczos, int band)
-{
-    const struct planes *planes = &lanczos->band;
-    const struct destination *to = &lanczos->job.to;
-    run_graph(lanczos, lanczos->down[band], &lanczos->ring, planes, 0);
-    for (int y = 0; y < band_height(lanczos, band); y++) {
-        const uint16_t *red = planes_row(planes, 0, y), *green = planes_row(planes, 1, y),
-                       *blue = planes_row(planes, 2, y);
-        if (lanczos->job.opaque)
-            join_opaque(red, green, blue, to->width, lanczos->row);
-        else
-            join_translucent(red, green, blue, planes_row(planes, 3, y), to->width, lanczos->row);
-        destination_write(to, band * BAND_ROWS + y, lanczos->row);
-    }
-}
-
-/* Adds the strip's newest row to its group. When that is complete, puts the mean there and returns true. */
-static bool average_group(const struct lanczos *lanczos, int y)
-{
-    uint32_t members = GREATER((y - lanczos->top) % lanczos->group, 0) + 1;
-    bool complete = members == (uint32_t)lanczos->group || y == lanczos->bottom - 1;
-    for (int c = 0; c < lanczos->channels; c++) {
-        uint16_t *samples = planes_row(&lanczos->strip, c, lanczos->ring_rows);
-        uint32_t *sums = lanczos->sums + (size_t)c * lanczos->columns;
-        for (int x = 0; x < lanczos->columns; x++)
-            sums[x] = (members > 1 ? sums[x] : 0) + samples[x];
-        for (int x = 0; x < lanczos->columns && complete; x++)
-            samples[x] = (sums[x] + members / 2) / members;
-    }
-    return complete;
-}
-
-static void split_row(const struct lanczos *lanczos, const uint8_t *row)
-{
-    const struct planes *strip = &lanczos->strip;
-    int y = lanczos->ring_rows;
-    uint16_t *red = planes_row(strip, 0, y), *green = planes_row(strip, 1, y),
-             *blue = planes_row(strip, 2, y);
-    row += row_size(ROWS_RGBA8, lanczos->left);
-    if (lanczos->job.opaque)
-        split_opaque(row, lanczos->columns, red, green, blue);
+    if (continues)
+        for (size_t x = 0; x < size; x++)
+            sums[x] += weigh_column(&group, x);
     else
-        split_translucent(row, lanczos->columns, red, green, blue, planes_row(strip, 3, y));
+        for (size_t x = 0; x < size; x++)
+            sums[x] = weigh_column(&group, x);
+}
+
+static inline void add_taps(const struct lanczos *lanczos, const single *sums, int pairs)
+{
+    const pair *weights = (const pair *)lanczos->across.values;
+    const int *firsts = lanczos->across.firsts;
+    single *scaled = lanczos->scaled;
+    for (int x = 0, left = lanczos->left, width = lanczos->job.to.width; x < width; x++, weights += pairs) {
+        const pair *taps = (const pair *)(sums + (firsts[x] - left));
+        pair sum = taps[0] * weights[0];
+        for (int i = 1; i < pairs; i++)
+            sum += taps[i] * weights[i];
+        scaled[x] =
+            __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
+    }
+}
+
+/* Every enlargement has the same few taps, so its loop can be unrolled. */
+VECTORISED static void scale_across(const struct lanczos *lanczos, const single *sums)
+{
+    int pairs = lanczos->across.taps / 2;
+    if (pairs == LANCZOS_LOBES)
+        add_taps(lanczos, sums, LANCZOS_LOBES);
+    else
+        add_taps(lanczos, sums, pairs);
+}
+
+static void write_row(struct lanczos *lanczos, const float *sums)
+{
+    const struct resampling *job = &lanczos->job;
+    scale_across(lanczos, (const single *)sums);
+    (job->opaque ? store_opaque : store_translucent)((float *)lanczos->scaled, job->to.width, lanczos->row);
+    destination_write(&job->to, lanczos->rows_written++, lanczos->row);
+}
+
+static int16_t *ring_row(const struct lanczos *lanczos, int y)
+{
+    return lanczos->ring + y % RING_ROWS * lanczos->stride;
+}
+
+static struct group group_of(const struct lanczos *lanczos, int top, int count, const float *weights)
+{
+    float reach = FLT_EPSILON;
+    for (int i = 0; i < count; i++)
+        reach += fabsf(weights[i]);
+    float scale = INT16_MAX / reach;
+    struct group group = { .to_levels = (1 << 15) / (scale * UNIT) };
+    for (int i = 0; i < RING_ROWS; i++) {
+        group.rows[i] = ring_row(lanczos, top + LESSER(i, count - 1));
+        group.weights[i] = (int16_t)(i < count ? weights[i] * scale + copysignf(0.5f, weights[i]) : 0);
+    }
+    return group;
+}
+
+/* Adds the ring to a result row's sums, if the source row that has just come ends a group of its taps. */
+static void add_to_result(struct lanczos *lanczos, int result, int y)
+{
+    const struct weights *down = &lanczos->down;
+    int first = down->firsts[result], last = LESSER(first + down->taps, lanczos->job.height) - 1;
+    if ((last - y) % RING_ROWS)
+        return;
+    int top = GREATER(y + 1 - RING_ROWS, first);
+    struct group group =
+        group_of(lanczos, top, y + 1 - top, down->values + (size_t)result * down->taps + (top - first));
+    float *sums = lanczos->sums + result % lanczos->sum_rows * lanczos->stride;
+    add_group(group, lanczos->stride, top > first, sums);
+    if (y == last)
+        write_row(lanczos, sums);
+}
+
+static bool is_touched(const struct lanczos *lanczos, int result, int y)
+{
+    return result < lanczos->job.to.height && lanczos->down.firsts[result] <= y;
 }
 
 static void take_row(void *receiver, const uint8_t *row)
 {
     struct lanczos *lanczos = receiver;
     int y = lanczos->rows_taken++;
-    if (y < lanczos->top || y >= lanczos->bottom)
+    if (!is_touched(lanczos, lanczos->rows_written, y))
         return;
-    split_row(lanczos, row);
-    if (lanczos->group > 1 && !average_group(lanczos, y))
-        return;
-    int place = lanczos->ring_rows++ % STRIP_ROWS;
-    if (place < STRIP_ROWS - 1 && lanczos->ring_rows < lanczos->ring_height)
-        return;
-    run_graph(lanczos, lanczos->across, &lanczos->strip, &lanczos->ring, lanczos->ring_rows - 1 - place);
-    while (lanczos->bands_done < band_count(lanczos) && band_is_ready(lanczos, lanczos->bands_done))
-        write_band(lanczos, lanczos->bands_done++);
-}
-
-static zimg_image_format plane_format(int width, int height, struct crop part)
-{
-    zimg_image_format format;
-    zimg_image_format_default(&format, ZIMG_API_VERSION);
-    format.width = width;
-    format.height = height;
-    format.pixel_type = ZIMG_PIXEL_WORD;
-    format.active_region.left = part.x;
-    format.active_region.top = part.y;
-    format.active_region.width = part.width;
-    format.active_region.height = part.height;
-    return format;
-}
-
-static void free_graph(void *graph)
-{
-    zimg_filter_graph_free(graph);
-}
-
-/* NULL when memory runs out. */
-static zimg_filter_graph *build_graph(struct arena *arena, struct lanczos *lanczos, zimg_image_format in,
-                                      int rows)
-{
-    int width = lanczos->job.to.width;
-    zimg_image_format out = plane_format(width, rows, (struct crop){ 0, 0, width, rows });
-    zimg_graph_builder_params params;
-    zimg_graph_builder_params_default(&params, ZIMG_API_VERSION);
-    params.resample_filter = ZIMG_RESIZE_LANCZOS;
-    params.filter_param_a = LOBES;
-    /* No AVX-512: in zimg 3.0 it gets every 32nd column wrong in reductions by a little over 2. */
-    params.cpu_type = ZIMG_CPU_AUTO;
-    zimg_filter_graph *graph = zimg_filter_graph_build(&in, &out, &params);
-    arena_defer(arena, free_graph, graph);
-    size_t size;
-    if (!graph || zimg_filter_graph_get_tmp_size(graph, &size))
-        return NULL;
-    lanczos->workspace_size = GREATER(lanczos->workspace_size, size);
-    return graph;
-}
-
-static int strip_height(const struct lanczos *lanczos)
-{
-    return LESSER(STRIP_ROWS, lanczos->ring_height);
-}
-
-static bool build_graphs(struct arena *arena, struct lanczos *lanczos)
-{
-    int rows = strip_height(lanczos), width = lanczos->job.to.width;
-    struct crop part = { lanczos->from.x, 0, lanczos->from.width, rows };
-    lanczos->across = build_graph(arena, lanczos, plane_format(lanczos->columns, rows, part), rows);
-    lanczos->down = ARENA_ARRAY(arena, zimg_filter_graph *, band_count(lanczos));
-    for (int band = 0; band < band_count(lanczos); band++) {
-        rows = band_height(lanczos, band);
-        part = (struct crop){ 0, ring_position(lanczos, band * BAND_ROWS), width,
-                              rows * lanczos->from.height / lanczos->job.to.height };
-        lanczos->down[band] =
-            build_graph(arena, lanczos, plane_format(width, lanczos->ring_height, part), rows);
-        if (!lanczos->down[band])
-            return false;
-    }
-    return lanczos->across;
+    (lanczos->job.opaque ? load_opaque : load_translucent)(row + row_size(ROWS_RGBA8, lanczos->left),
+                                                           lanczos->columns, ring_row(lanczos, y));
+    for (int result = lanczos->rows_written; is_touched(lanczos, result, y); result++)
+        add_to_result(lanczos, result, y);
 }
 
 static bool allocate(struct arena *arena, struct lanczos *lanczos)
 {
-    const struct destination *to = &lanczos->job.to;
-    int channels = lanczos->channels;
-    double span = BAND_ROWS * lanczos->from.height / to->height + 2 * reach(lanczos->from.height, to->height);
-    int ring_rows = (int)fmin(span + STRIP_ROWS + 1, lanczos->ring_height);
-    lanczos->row = arena_alloc(arena, row_size(ROWS_RGBA8, to->width));
-    lanczos->sums = ARENA_ARRAY(arena, uint32_t, lanczos->group > 1 ? channels * lanczos->columns : 1);
-    lanczos->workspace = arena_try_alloc(arena, lanczos->workspace_size + ALIGNMENT);
-    return lanczos->workspace &&
-           planes_new(arena, lanczos->columns, strip_height(lanczos), channels, &lanczos->strip) &&
-           planes_new(arena, to->width, ring_rows, channels, &lanczos->ring) &&
-           planes_new(arena, to->width, band_height(lanczos, 0), channels, &lanczos->band);
-}
-
-/* Narrows the work to the part of the source that the filter reaches. */
-static void choose_window(struct lanczos *lanczos)
-{
     const struct resampling *job = &lanczos->job;
-    struct crop from = job->from;
-    double reach_x = reach(from.width, job->to.width), reach_y = reach(from.height, job->to.height);
-    lanczos->left = (int)CLAMP(from.x - reach_x, 0, job->width - 1);
-    lanczos->columns = (int)CLAMP(ceil(from.x + from.width + reach_x), 1, job->width) - lanczos->left;
-    lanczos->top = (int)CLAMP(from.y - reach_y, 0, job->height - 1);
-    lanczos->bottom = (int)CLAMP(ceil(from.y + from.height + reach_y), 1, job->height);
-
-    double ratio = from.height / job->to.height;
-    int group = (int)fmax(fmin(ratio * job->to.width / MOST_SAMPLES_A_ROW, ratio / 8), 1);
-    lanczos->group = group;
-    lanczos->ring_height = (lanczos->bottom - lanczos->top + group - 1) / group;
-    lanczos->from = (struct crop){ from.x - lanczos->left, (from.y - lanczos->top) / group, from.width,
-                                   from.height / group };
+    const struct weights *across = &lanczos->across;
+    int right = across->firsts[job->to.width - 1] + across->taps;
+    lanczos->left = across->firsts[0];
+    lanczos->columns = LESSER(right, job->width) - lanczos->left;
+    /* An odd number of blocks, or the rows of a group would evict each other from the cache. */
+    lanczos->stride = (((size_t)(right - lanczos->left) * 4 + BLOCK - 1) / BLOCK | 1) * BLOCK;
+    lanczos->sum_rows = lanczos->down.taps > RING_ROWS ? LESSER(SUM_ROWS, job->to.height) : 1;
+    lanczos->ring =
+        arena_try_alloc(arena, LESSER(RING_ROWS, job->height) * lanczos->stride * sizeof(int16_t));
+    lanczos->sums = arena_try_alloc(arena, lanczos->sum_rows * lanczos->stride * sizeof(float));
+    lanczos->scaled = ARENA_ARRAY(arena, single, job->to.width);
+    lanczos->row = arena_alloc(arena, row_size(ROWS_RGBA8, job->to.width));
+    return lanczos->ring && lanczos->sums;
 }
 
 struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error)
 {
     struct lanczos *lanczos = ARENA_NEW(arena, struct lanczos);
-    lanczos->job = *resampling;
-    lanczos->channels = resampling->opaque ? 3 : 4;
-    choose_window(lanczos);
-    if (build_graphs(arena, lanczos) && allocate(arena, lanczos))
+    struct resampling job = lanczos->job = *resampling;
+    struct axis across = { job.width, job.to.width, job.from.x, job.from.width };
+    struct axis down = { job.height, job.to.height, job.from.y, job.from.height };
+    if (lanczos_weigh(arena, across, 4, &lanczos->across) && lanczos_weigh(arena, down, 1, &lanczos->down) &&
+        allocate(arena, lanczos))
         return lanczos;
     error_record(error, ERROR_RENDER_FAILED, "", "There is not enough memory to scale %d x %d pixels.",
-                 resampling->width, resampling->height);
+                 job.width, job.height);
     return NULL;
-}
-
-bool lanczos_suits(const struct lanczos *lanczos, const struct resampling *resampling)
-{
-    const struct resampling *a = &lanczos->job, *b = resampling;
-    return a->width == b->width && a->height == b->height && a->opaque == b->opaque &&
-           a->to.width == b->to.width && a->to.height == b->to.height && a->from.x == b->from.x &&
-           a->from.y == b->from.y && a->from.width == b->from.width && a->from.height == b->from.height;
 }
 
 struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to)
 {
     lanczos->job.to = *to;
-    lanczos->rows_taken = lanczos->ring_rows = lanczos->bands_done = 0;
+    lanczos->rows_taken = lanczos->rows_written = 0;
     return (struct row_sink){ take_row, lanczos };
 }

@@ -1,4 +1,5 @@
 /* Scaling, cropping and turning, against Lanczos computed directly in double precision. */
+#include "arena_fixture.h"
 #include "image/picture.h"
 
 #include <math.h>
@@ -11,18 +12,6 @@
 #include <cmocka.h>
 
 enum { MARGIN = 2, UNTOUCHED = 0x5a };
-
-static int setup(void **state)
-{
-    *state = arena_new();
-    return 0;
-}
-
-static int teardown(void **state)
-{
-    arena_free(*state);
-    return 0;
-}
 
 static struct image blank(struct arena *arena, int width, int height)
 {
@@ -153,6 +142,17 @@ static void every_height_is_lanczos(void **state)
         assert_lanczos(&source, picture, whole(&source), 4, height);
 }
 
+/* Both edges are then within the filter's reach. */
+static void short_pictures_are_lanczos(void **state)
+{
+    for (int source_height = 1; source_height < 40; source_height++) {
+        struct image source = noise(*state, 3, source_height, source_height % 2);
+        struct picture *picture = as_picture(*state, &source, 1);
+        for (int height = 1; height < 40; height++)
+            assert_lanczos(&source, picture, whole(&source), 2, height);
+    }
+}
+
 /* Where EXIF says that each stored pixel belongs. */
 static struct image upright(struct arena *arena, const struct image *stored, int orientation)
 {
@@ -241,7 +241,7 @@ static void flat_stays_flat_in_extreme_shapes(void **state)
     }
 }
 
-static void averaged_rows_keep_their_place(void **state)
+static void a_steep_reduction_keeps_its_place(void **state)
 {
     struct image source = blank(*state, 2, 6001);
     for (size_t i = 0; i < image_size(&source); i++)
@@ -254,12 +254,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_width_is_lanczos),
         cmocka_unit_test(every_height_is_lanczos),
+        cmocka_unit_test(short_pictures_are_lanczos),
         cmocka_unit_test(crops_are_of_the_upright_picture),
         cmocka_unit_test(unscaled_is_an_exact_copy),
         cmocka_unit_test(nearest_repeats_pixels),
         cmocka_unit_test(edges_keep_their_colour),
         cmocka_unit_test(flat_stays_flat_in_extreme_shapes),
-        cmocka_unit_test(averaged_rows_keep_their_place),
+        cmocka_unit_test(a_steep_reduction_keeps_its_place),
     };
-    return cmocka_run_group_tests(tests, setup, teardown);
+    return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
