@@ -21,7 +21,7 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
 
     FILE *out = fopencookie(piece, "w", (cookie_io_functions_t){ .write = append_to_buffer });
     if (!out)
-        return error_set(error, ERROR_RENDER_FAILED, "There is no memory left to write a PNG.");
+        return error_out_of_memory(error, "to write a PNG");
     png_structp png = png_writer_begin(encoding, raster, out);
     png_writer_chunk(png, "IDAT", png_writer_deflate(writer, raster));
     png_writer_end(png);

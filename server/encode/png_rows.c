@@ -45,13 +45,6 @@ void png_rows_begin(struct png_rows *rows, struct buffer *out)
     deflater_begin(rows->deflater, out);
 }
 
-VECTORISED static void subtract(const uint8_t *from, const uint8_t *amounts, size_t size,
-                                uint8_t *restrict out)
-{
-    for (size_t i = 0; i < size; i++)
-        out[i] = from[i] - amounts[i];
-}
-
 VECTORISED static void filter_paeth(const uint8_t *row, size_t size, size_t step, uint8_t *restrict out)
 {
     const uint8_t *above = row - size;
@@ -73,7 +66,8 @@ static void append_row(struct buffer *band, struct raster raster, int y, enum pn
         memcpy(out, row, size);
     } else if (y == 0) {
         memcpy(out, row, step);
-        subtract(row + step, row, size - step, out + step);
+        for (size_t i = step; i < size; i++)
+            out[i] = row[i] - row[i - step];
     } else {
         filter_paeth(row, size, step, out);
     }
@@ -152,14 +146,4 @@ void png_rows_add(struct png_rows *rows, struct raster raster, bool last)
             rows->band->size = 0;
         }
     }
-}
-
-void png_rows_stash(struct png_rows *rows, struct raster raster, struct buffer *out)
-{
-    size_t row_size = (size_t)raster.width * raster.channels, size = row_size * raster.height;
-    uint8_t *differences = buffer_reserve(rows->band, size);
-    memcpy(differences, raster.data, row_size);
-    subtract(raster.data + row_size, raster.data, size - row_size, differences + row_size);
-    deflater_begin(rows->deflater, out);
-    deflater_add(rows->deflater, (struct bytes){ differences, size }, DEFLATE_RUNS, true);
 }

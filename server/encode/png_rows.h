@@ -19,6 +19,3 @@ void png_rows_begin(struct png_rows *rows, struct buffer *out);
 
 /* The next rows of the picture; `last` ends the stream. */
 void png_rows_add(struct png_rows *rows, struct raster raster, bool last);
-
-/* Not for a PNG: appends one zlib stream of each byte less the one above it, which is quick to undo. */
-void png_rows_stash(struct png_rows *rows, struct raster raster, struct buffer *out);

@@ -85,8 +85,6 @@ bool source_damaged(const struct source *source, const char *reason, struct erro
 
 bool source_out_of_memory(const struct source *source, struct error *error)
 {
-    return error_set(
-        error, ERROR_OVER_LIMIT,
-        "There is not enough memory to read a %d x %d %s picture. FXD_WORKER_MEMORY sets the limit.",
-        source->width, source->height, source->decoder->name);
+    return error_out_of_memory(error, "to read a %d x %d %s picture", source->width, source->height,
+                               source->decoder->name);
 }

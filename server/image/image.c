@@ -19,10 +19,7 @@ bool image_new(struct arena *arena, int width, int height, struct image *image, 
     image->pixels = arena_try_alloc(arena, image_size(image));
     if (image->pixels)
         prefer_huge_pages(image->pixels, image_size(image));
-    return image->pixels ||
-           error_set(error, ERROR_OVER_LIMIT,
-                     "There is not enough memory for %d x %d pixels. FXD_WORKER_MEMORY sets the limit.",
-                     width, height);
+    return image->pixels || error_out_of_memory(error, "for %d x %d pixels", width, height);
 }
 
 static const uint32_t FULL_ALPHA = 0xff000000U;

@@ -227,8 +227,7 @@ struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resamp
     if (lanczos_weigh(arena, across, 4, &lanczos->across) && lanczos_weigh(arena, down, 1, &lanczos->down) &&
         allocate(arena, lanczos))
         return lanczos;
-    error_record(error, ERROR_RENDER_FAILED, "", "There is not enough memory to scale %d x %d pixels.",
-                 job.width, job.height);
+    (void)error_out_of_memory(error, "to scale %d x %d pixels", job.width, job.height);
     return NULL;
 }
 
