@@ -9,7 +9,7 @@ import time
 from bench import report
 from bench.subjects import Photographs
 
-SECTIONS = ["stages", "peers", "service", "wide"]
+SECTIONS = ["stages", "peers", "scaling", "service", "wide"]
 
 parser = argparse.ArgumentParser(prog="bench", description=__doc__)
 parser.add_argument("sections", nargs="+", choices=SECTIONS)

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from support.server import Server
 
 CORES = len(os.sched_getaffinity(0))
+LONGEST_IDLE = 30  # seconds; well short of when the server drops a connection
 
 
 @dataclass
@@ -80,9 +81,13 @@ class Client:
         self.processes = [server.process.pid, *server.workers()]
         self.connection = http.client.HTTPConnection(urllib.parse.urlsplit(server.url).netloc)
         self.inbox = memoryview(b"")  # used again, since fresh memory would cost more than the transfer
+        self.last_used = time.monotonic()
 
     def _exchange(self, target, body):
         """The reply's content is a view of the inbox."""
+        if time.monotonic() - self.last_used > LONGEST_IDLE:
+            self.connection.close()
+        self.last_used = time.monotonic()
         self.connection.request("GET" if body is None else "POST", target, body)
         response = self.connection.getresponse()
         if response.length > len(self.inbox):
@@ -106,8 +111,6 @@ class Client:
         return sum(map(process_cpu, self.processes))
 
     def time(self, request, source=None, repeats=1):
-        self.connection.close()  # the server drops a connection that has been idle for long
-
         def once():
             timing = timed(lambda: self._exchange(render_target(request), source), self.cpu)
             return Timing(timing.wall, timing.cpu, timing.result.kept())

@@ -14,7 +14,7 @@ def heading(title, method):
 
 def table(columns, rows):
     """Prints each row as it comes."""
-    print("| " + " | ".join(columns) + " |\n|" + "---|" * len(columns))
+    print("| " + " | ".join(map(str, columns)) + " |\n|" + "---|" * len(columns))
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |")
     print()

@@ -1,4 +1,4 @@
-"""The service's own promises: scaling, start-up, memory, the cache, and latency under load."""
+"""The service's own promises: start-up, memory, the cache, and latency under load."""
 
 import concurrent.futures
 import pathlib
@@ -15,7 +15,6 @@ from support.server import run_fxd
 APNG = ANIMATION | {"format": "apng"}
 # Ten times the work may take this much longer than ten times the time, or this much more memory.
 LINEAR, FLAT = 1.2, 1.2
-LEAST_GAIN = 1.8  # from a second worker
 # A JIT takes several times this many seconds.
 LEAST_JIT = 0.03
 
@@ -23,17 +22,6 @@ LEAST_JIT = 0.03
 def below(name, value, limit, unit):
     return [name, f"{value:,.{2 if value < 10 else 0}f} {unit}", f"under {limit:g} {unit}",
             report.verdict(value < limit)]
-
-
-def lone_animation(photographs):
-    with serving(workers=1) as one, serving(workers=2) as two:
-        for effect in EFFECTS:
-            alone, shared = (client.time(APNG | {"effect": effect}, source_for(effect, photographs.png()), 7)
-                             for client in (one, two))
-            assert alone.result.content == shared.result.content, "the bytes depend on the workers"
-            speed = alone.wall / shared.wall
-            yield [f"`{effect}` on two workers against one", report.times(speed), f"{LEAST_GAIN}x",
-                   report.verdict(speed >= LEAST_GAIN)]
 
 
 def start_up(photographs):
@@ -80,7 +68,7 @@ def memory_and_cache(photographs):
         for effect in EFFECTS:
             client.render(APNG | {"effect": effect}, source_for(effect, photographs.png()))
         yield below("A worker, after an APNG of each effect", megabytes(worker), 150, "MB")
-        yield below("Its peak, results included", megabytes(worker, "VmHWM"), 150, "MB")
+        yield below("Its peak", megabytes(worker, "VmHWM"), 150, "MB")
         request = THUMBNAIL | {"source": "sample:poster", "effect": "tear"}
         client.render(request)
         timing = timed(lambda: {client.render(request).headers["X-Cache"] for _ in range(hits)}, client.cpu)
@@ -89,9 +77,8 @@ def memory_and_cache(photographs):
 
 
 def cpu_and_peak(client, request, source, repeats=1):
-    """The worker's peak memory leaves out the result, which must grow with the frames."""
     timing = client.time(request, source, repeats)
-    return timing.cpu, megabytes(client.processes[1], "VmHWM") - len(timing.result.content) / 1e6
+    return timing.cpu, megabytes(client.processes[1], "VmHWM")
 
 
 def growth(photographs):
@@ -104,7 +91,7 @@ def growth(photographs):
             wide = client.time(request | {"width": large, "height": large},
                                source_for(effect, photographs.png(large))).cpu
         yield below(f"`{effect}`, CPU for {10 * FRAMES} frames", long / usual, 10 * LINEAR, "times")
-        yield below(f"`{effect}`, a worker's peak, less the result", long_peak / peak, FLAT, "times")
+        yield below(f"`{effect}`, a worker's peak memory for them", long_peak / peak, FLAT, "times")
         yield below(f"`{effect}`, CPU for ten times the pixels", wide / usual, 10 * LINEAR, "times")
 
 
@@ -128,5 +115,5 @@ def latency(photographs):
 
 def run(photographs):
     report.heading("Service", f"Animations are APNG, and usually {SIDE} x {SIDE} with {FRAMES} frames.")
-    parts = [lone_animation, start_up, first_requests, memory_and_cache, growth, latency]
+    parts = [start_up, first_requests, memory_and_cache, growth, latency]
     report.table(["", "measured", "floor", "met"], (row for part in parts for row in part(photographs)))

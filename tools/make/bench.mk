@@ -2,7 +2,7 @@
 # make bench BENCH='stages wide'   picks sections; `wide` takes long and runs only when named
 # make bench PICTURES=FOLDER    uses that folder's photographs instead of generated ones
 
-BENCH ?= stages peers service
+BENCH ?= stages peers scaling service
 PEER_PACKAGES := godot3 xvfb xauth libvips42
 PEER_STAMP := tests/bench/node_modules/.package-lock.json
 
