@@ -1,7 +1,7 @@
 /*
  * libpng is shown the still, or one frame of an APNG, as a plain PNG with none of the optional chunks. ISA-L
  * inflates the pixels first, being much faster than zlib, and libpng gets them as stored blocks. The
- * commonest kind of pixels goes to png_unfilter.c instead, once libpng has passed the header.
+ * commonest kinds of pixels go to png_unfilter.c instead, once libpng has passed the header.
  */
 #include "image/png_chunks.h"
 #include "image/png_unfilter.h"
@@ -42,11 +42,10 @@ static void start_rows(png_structp png, png_infop info)
 {
     struct reader *reader = png_get_progressive_ptr(png);
     bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
-    int channels = png_get_channels(png, info);
-    if (channels >= 3 && png_get_bit_depth(png, info) == 8 && !interlaced &&
-        !png_get_valid(png, info, PNG_INFO_tRNS))
-        reader->unfilter = unfilter_new(reader->decoding->arena, reader->width, reader->height, channels,
-                                        reader->decoding->sink);
+    if (png_get_color_type(png, info) != PNG_COLOR_TYPE_PALETTE && png_get_bit_depth(png, info) == 8 &&
+        !interlaced && !png_get_valid(png, info, PNG_INFO_tRNS))
+        reader->unfilter = unfilter_new(reader->decoding->arena, reader->width, reader->height,
+                                        png_get_channels(png, info), reader->decoding->sink);
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);

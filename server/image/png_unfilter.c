@@ -55,7 +55,7 @@ struct unfilter *unfilter_new(struct arena *arena, int width, int height, int ch
     unfilter->width = width;
     unfilter->channels = channels;
     unfilter->rows_missing = height;
-    unfilter->added_alpha = channels == 3 ? (uint32_t)PIXEL_OPAQUE << 24 : 0;
+    unfilter->added_alpha = channels % 2 ? (uint32_t)PIXEL_OPAQUE << 24 : 0;
     unfilter->sink = sink;
     unfilter->row_size = 1 + (size_t)width * channels;
     unfilter->band = arena_alloc(arena, rows * unfilter->row_size + margin);
@@ -79,12 +79,16 @@ VECTORISED static void undo_diagonal(const uint8_t *filters, const uint8_t *prev
         bytes[i] += predict(filters[i], previous[i], previous[i - 4], earlier[i - 4]);
 }
 
-/* An RGB pixel gets a fourth byte that means nothing. */
+/* Grey is repeated. A pixel without alpha gets a fourth byte that means nothing. */
 static inline quad_bytes load_quad(const uint8_t *row, ptrdiff_t x, int channels)
 {
     quad_bytes in = *(const quad_bytes *)(row + x * channels);
     if (channels == 4)
         return in;
+    if (channels == 1)
+        return __builtin_shufflevector(in, in, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
+    if (channels == 2)
+        return __builtin_shufflevector(in, in, 0, 0, 0, 1, 2, 2, 2, 3, 4, 4, 4, 5, 6, 6, 6, 7);
     return __builtin_shufflevector(in, in, 0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11);
 }
 

@@ -32,6 +32,7 @@ static bool matches_heic(struct bytes file)
 
 #include <fcntl.h>
 #include <libheif/heif.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -249,13 +250,32 @@ static struct heif_error decode_quietly(const struct heif_image_handle *handle,
     return failure;
 }
 
+/*
+ * dav1d takes half of libaom's time, but starts a thread for each CPU that it may use, and libheif has no
+ * setting for that. So the caller is held on its present CPU meanwhile.
+ */
+static struct heif_error decode_avif(const struct heif_image_handle *handle,
+                                     struct heif_decoding_options *options, struct heif_image **image)
+{
+    cpu_set_t allowed, present;
+    CPU_ZERO(&present);
+    CPU_SET(sched_getcpu(), &present);
+    bool held = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                sched_setaffinity(0, sizeof present, &present) == 0;
+    options->decoder_id = "dav1d";
+    struct heif_error failure = decode_quietly(handle, options, image);
+    if (held)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    return failure;
+}
+
 static bool decode_heif(const struct source *source, const struct decoding *decoding, struct error *error)
 {
     struct heif_decoding_options *options = heif_decoding_options_alloc();
-    /* dav1d, the other choice, starts a thread for every CPU. */
-    options->decoder_id = source->decoder == &avif_decoder ? "aom" : NULL;
     struct heif_image *image = NULL;
-    struct heif_error failure = decode_quietly(source->state, options, &image);
+    struct heif_error failure = source->decoder == &avif_decoder
+                                    ? decode_avif(source->state, options, &image)
+                                    : decode_quietly(source->state, options, &image);
     heif_decoding_options_free(options);
     if (failure.code)
         return explain(source, failure, error);

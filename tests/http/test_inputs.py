@@ -47,7 +47,8 @@ def test_png_palette(read, depth, interlaced):
     assert difference(read.pixels(file), palette[indices[..., 0]]).max() <= 1
 
 
-@pytest.mark.parametrize("kind, channels", [(files.RGB, 3), (files.RGBA, 4)])
+@pytest.mark.parametrize("kind, channels", [(files.GREY, 1), (files.GREY_ALPHA, 2), (files.RGB, 3),
+                                            (files.RGBA, 4)])
 @pytest.mark.parametrize("width, height", [(1, 1), (2, 70), (33, 32), (34, 97), (131, 35)])
 def test_png_filters(read, kind, channels, width, height):
     """Any bytes are a picture. The second band of rows has only the filters that do not look left."""
@@ -56,7 +57,7 @@ def test_png_filters(read, kind, channels, width, height):
     rows[:, 0] %= 5
     rows[32:64, 0] &= 2
     file = files.framed_png(width, height, [chunk(b"IDAT", zlib.compress(rows.tobytes()))], kind)
-    assert difference(read.pixels(file), decoded(file)).max() <= (1 if channels == 4 else 0)
+    assert difference(read.pixels(file), decoded(file)).max() <= (0 if channels % 2 else 1)
 
 
 @pytest.mark.parametrize("depth, key", [(8, (10, 20, 30)), (16, (1000, 2000, 3000))])
