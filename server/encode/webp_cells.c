@@ -11,6 +11,12 @@ enum { REACH = 2 };
 enum { ALPHA = 3 };
 enum { COARSEST_STEP = 16, FLAT_STEP = 2, FAINT_PIXEL_STEPS = 8 };
 
+/*
+ * A patch with alpha repaints its whole rectangle, so the faint rim of a shadow over detail would cost rows
+ * of cells in every frame. There, the slightest changes wait this many times as long.
+ */
+enum { SLIGHT_PARTS_OF_STEP = 4, PATIENCE_WITH_ALPHA = 3 };
+
 /* Changes of fewer levels than this are about as large as the codec's own error. */
 static int step_for(int quality)
 {
@@ -95,16 +101,29 @@ static bool tone_crosses(const struct patch *patch, int x, int y, int brightness
  * The eye finds a whole cell that is off sooner than one pixel, brightness sooner than hue, and anything at
  * all on flat ground.
  */
-static bool needs_repainting(const struct patch *patch, int x, int y, change largest, int step)
+static bool needs_repainting(const struct patch *patch, int x, int y, change largest, int step, int patience)
 {
     int size = largest >> 8, low = largest & UINT8_MAX;
     if (size == 0)
         return false;
-    if (crosses(low, low + size, size > step / 2 ? step : FAINT_PIXEL_STEPS * step))
+    if (size > step / 2 && crosses(low, low + size, step))
         return true;
-    if (is_flat(patch->frame, x, y))
+    bool flat = is_flat(patch->frame, x, y);
+    step *= !flat && size <= step / SLIGHT_PARTS_OF_STEP ? patience : 1;
+    if (crosses(low, low + size, FAINT_PIXEL_STEPS * step))
+        return true;
+    if (flat)
         return size >= FLAT_STEP || tone_crosses(patch, x, y, FLAT_STEP, 2 * FLAT_STEP);
     return tone_crosses(patch, x, y, GREATER(step / 2, 1), step * 3 / 2);
+}
+
+static bool is_opaque(const struct patch *patch)
+{
+    struct rect rect = patch->rect;
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        if (!image_is_opaque(&(struct image){ rect.width, 1, image_at(patch->frame, rect.x, y) }))
+            return false;
+    return true;
 }
 
 static size_t mark_index(const struct image *frame, int x, int y)
@@ -113,7 +132,8 @@ static size_t mark_index(const struct image *frame, int x, int y)
 }
 
 /* Returns the bounds of the marked cells. `columns` is zero, and reaches a cell beyond the patch each way. */
-static struct rect mark_cells(const struct patch *patch, int step, change *columns, uint8_t *marks)
+static struct rect mark_cells(const struct patch *patch, int step, int patience, change *columns,
+                              uint8_t *marks)
 {
     struct rect rect = patch->rect;
     int left = rect.x + rect.width, top = rect.y + rect.height, right = 0, bottom = 0;
@@ -121,7 +141,7 @@ static struct rect mark_cells(const struct patch *patch, int step, change *colum
         find_changes(patch, y, columns);
         for (int x = rect.x; x < rect.x + rect.width; x += CELL_SIDE)
             if (needs_repainting(patch, x, y, largest_change(columns + (ptrdiff_t)(x - rect.x - REACH) * 4),
-                                 step)) {
+                                 step, patience)) {
                 marks[mark_index(patch->frame, x, y)] = true;
                 left = LESSER(left, x), top = LESSER(top, y);
                 right = GREATER(right, x + CELL_SIDE), bottom = y + CELL_SIDE;
@@ -150,12 +170,13 @@ void webp_cells_cut(struct patch *patch, const struct clip *clip, struct buffer 
     change *columns = memset(buffer_reserve(scratch, size), 0, size);
     uint8_t *marks = (uint8_t *)(columns + column_count);
     patch_widen(patch, REACH, CELL_SIDE);
-    patch->rect = mark_cells(patch, step_for(clip->fidelity.quality), columns + margin, marks);
+    int patience = clip->opaque || is_opaque(patch) ? 1 : PATIENCE_WITH_ALPHA;
+    patch->rect = mark_cells(patch, step_for(clip->fidelity.quality), patience, columns + margin, marks);
     if (patch->rect.width == 0)
         return;
     /* The fainter smear shows only on flat ground, which only an opaque patch can repaint by itself. */
     patch_widen(patch, 0, clip->opaque ? WEBP_MACROBLOCK : CELL_SIDE);
     patch_cut(patch);
-    if (clip->opaque || image_is_opaque(&patch->image))
+    if (clip->opaque || is_opaque(patch))
         drop_unmarked_cells(patch, marks);
 }

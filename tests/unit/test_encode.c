@@ -103,6 +103,11 @@ static uint32_t blush(int frame, int x, int y)
     return (dawn(0, x, y) & ~0xFFU) | (dawn(frame, x, y) & 0xFF);
 }
 
+static uint32_t veiled_dawn(int frame, int x, int y)
+{
+    return with_alpha(dawn(frame, x, y), x % 50 ? PIXEL_OPAQUE : 200);
+}
+
 static uint32_t flicker(int frame, int x, int y)
 {
     return with_alpha(noise(frame, x, y), PIXEL_OPAQUE);
@@ -319,10 +324,11 @@ static size_t lag_of(struct arena *arena, painter *paint)
     return (total + count - 1) / GREATER(count, 1);
 }
 
-/* Both rise by 45 on average. */
+/* All rise by 45 on average. */
 static void lossy_webp_follows_slow_change(void **state)
 {
     assert_in_range(lag_of(*state, dawn), 0, 3);
+    assert_in_range(lag_of(*state, veiled_dawn), 0, 3);
     assert_in_range(lag_of(*state, blush), 0, 8);
 }
 
