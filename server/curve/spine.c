@@ -21,8 +21,13 @@ struct tracer {
     float pivot;
 };
 
-static float angle_between(vec3s a, vec3s b)
+/* Of unit vectors. Most angles are small, and then a series in the chord is as exact as atan2f. */
+static inline float angle_between(vec3s a, vec3s b)
 {
+    const float longest_chord = 0.2f;
+    float chord = glms_vec3_distance(a, b), square = chord * chord;
+    if (chord < longest_chord)
+        return chord * (1 + square * (1.0f / 24 + square * (3.0f / 640)));
     return atan2f(glms_vec3_norm(glms_vec3_cross(a, b)), glms_vec3_dot(a, b));
 }
 
@@ -53,9 +58,9 @@ static vec3s cubic_tangent(const struct cubic *cubic, float t)
 /* Carries the normal along by the least rotation that takes the last tangent to the new one. */
 static void add_node(struct tracer *tracer, vec3s position, vec3s tangent, float turn)
 {
-    vec3s halfway = glms_vec3_normalize(glms_vec3_add(tracer->last.tangent, tangent));
-    vec3s normal = tracer->last.normal;
-    normal = vector_advance(normal, halfway, -2 * glms_vec3_dot(normal, halfway));
+    vec3s halfway = glms_vec3_add(tracer->last.tangent, tangent), normal = tracer->last.normal;
+    normal = vector_advance(normal, halfway,
+                            -2 * glms_vec3_dot(normal, halfway) / GREATER(glms_vec3_norm2(halfway), FLT_MIN));
     normal = glms_vec3_normalize(perpendicular_part(normal, tangent));
     tracer->last = (struct node){ position, tangent, normal, tracer->distance, turn, tracer->pivot };
     buffer_append(tracer->nodes, &tracer->last, sizeof tracer->last);
@@ -83,15 +88,19 @@ static void add_corner(struct tracer *tracer, vec3s tangent)
         add_node(tracer, from.position, tangent, 0);
 }
 
-/* Adds nodes up to t = `to`. A turn that outlasts every halving is a cusp, and becomes a corner. */
-static void add_span(struct tracer *tracer, const struct cubic *cubic, float from, float to, int halvings)
+/*
+ * Adds nodes up to t = `to`, where the piece heads along `tangent`. A turn that outlasts every halving is a
+ * cusp, and becomes a corner.
+ */
+static void add_span(struct tracer *tracer, const struct cubic *cubic, float from, float to, vec3s tangent,
+                     int halvings)
 {
     float middle = (from + to) / 2;
-    vec3s halfway = cubic_tangent(cubic, middle), tangent = cubic_tangent(cubic, to);
+    vec3s halfway = cubic_tangent(cubic, middle);
     float turn = angle_between(tracer->last.tangent, halfway) + angle_between(halfway, tangent);
     if (turn > tracer->most_turn && halvings < MOST_HALVINGS) {
-        add_span(tracer, cubic, from, middle, halvings + 1);
-        add_span(tracer, cubic, middle, to, halvings + 1);
+        add_span(tracer, cubic, from, middle, halfway, halvings + 1);
+        add_span(tracer, cubic, middle, to, tangent, halvings + 1);
         return;
     }
     if (turn > tracer->most_turn) {
@@ -160,7 +169,7 @@ static void trace_cubics(struct spine *spine, const struct cubic *cubics, int co
         else
             begin_strand(&tracer, &cubics[i], back);
         tracing = true;
-        add_span(&tracer, &cubics[i], 0, 1, 0);
+        add_span(&tracer, &cubics[i], 0, 1, cubic_tangent(&cubics[i], 1), 0);
     }
     if (tracing)
         end_strand(&tracer, spine);

@@ -59,7 +59,7 @@ vec3 deepened(vec3 base, float light)
 vec3 shade_solid(vec3 srgb, vec3 normal, float blur, float gloss)
 {
     vec3 albedo = srgb * srgb, ray = reflection(normal);
-    float sharpness = 1.0 / (blur + reflection_blur(normal));
+    float sharpness = sharpness_of(normal, blur);
     float ambient = exposure.x * (0.47 + 0.08 * normal.y + 0.2 * saturate(dot(normal, FILL_LIGHT)));
     float key = 0.62 * exposure.y * saturate(0.15 + 0.85 * dot(normal, KEY_LIGHT));
     float light = min((0.08 + ambient + key) * (0.72 + 0.28 * normal.z), 1.05);
@@ -77,7 +77,7 @@ vec3 shade_metal(vec3 srgb, vec3 normal, float blur)
 {
     const vec3 COOL_SHADOWS = vec3(0.0, 0.012, 0.04), DARK_CARD = vec3(0.25, -0.86, 0.445);
     vec3 ray = reflection(normal);
-    float sharpness = 1.0 / (blur + reflection_blur(normal)), open = saturate(1.3 * exposure.z - 0.1);
+    float sharpness = sharpness_of(normal, blur), open = saturate(1.3 * exposure.z - 0.1);
     float seen = room(ray, sharpness) * (1.0 - 0.9 * soft_box(ray, DARK_CARD, UP, vec2(0.8, 0.1), sharpness));
     seen = mix(0.04 + 0.78 * seen * seen, seen, open) * (0.42 + 0.7 * exposure.x);
     float highlight = soft_boxes(ray, sharpness, vec3(1.15, 1.1, 0.9)) +

@@ -18,11 +18,12 @@ vec3 facing_eye(vec3 normal)
     return normalize(vec3(normal.xy, max(normal.z, 0.12)));
 }
 
-// Radians that the reflection turns in a pixel. It is worked out, not taken from fwidth, which is constant
-// over 2 x 2 pixels and would put steps in thin highlights.
-float reflection_blur(vec3 normal)
+// 1 over the radians that a reflection is blurred by: `blur`, and how far it turns in a pixel. That is worked
+// out, not taken from fwidth, which is constant over 2 x 2 pixels and would put steps in thin highlights.
+float sharpness_of(vec3 normal, float blur)
 {
-    return 1.25 * facing.w / max(normal.z, 0.3);
+    float squareness = max(normal.z, 0.3);
+    return squareness / max(blur * squareness + 1.25 * facing.w, 1e-4);
 }
 
 void finish(vec3 srgb, float cover)
