@@ -12,8 +12,8 @@ enum { ALPHA = 3 };
 enum { COARSEST_STEP = 16, FLAT_STEP = 2, FAINT_PIXEL_STEPS = 8 };
 
 /*
- * A patch with alpha repaints its whole rectangle, so the faint rim of a shadow over detail would cost rows
- * of cells in every frame. There, the slightest changes wait this many times as long.
+ * A patch that changes alpha repaints its whole rectangle, so the faint rim of a shadow over detail would
+ * cost rows of cells in every frame. There, the slightest changes wait this many times as long.
  */
 enum { SLIGHT_PARTS_OF_STEP = 4, PATIENCE_WITH_ALPHA = 3 };
 
@@ -117,13 +117,17 @@ static bool needs_repainting(const struct patch *patch, int x, int y, change lar
     return tone_crosses(patch, x, y, GREATER(step / 2, 1), step * 3 / 2);
 }
 
-static bool is_opaque(const struct patch *patch)
+VECTORISED static bool alpha_changes(const struct patch *patch)
 {
     struct rect rect = patch->rect;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        if (!image_is_opaque(&(struct image){ rect.width, 1, image_at(patch->frame, rect.x, y) }))
-            return false;
-    return true;
+    uint32_t differences = 0;
+    for (int y = rect.y; y < rect.y + rect.height && !pixel_alpha(differences); y++) {
+        const uint8_t *before = image_at(patch->before, rect.x, y),
+                      *after = image_at(patch->frame, rect.x, y);
+        for (int x = 0; x < rect.width; x++)
+            differences |= pixel_load(before, x) ^ pixel_load(after, x);
+    }
+    return pixel_alpha(differences);
 }
 
 static size_t mark_index(const struct image *frame, int x, int y)
@@ -170,13 +174,13 @@ void webp_cells_cut(struct patch *patch, const struct clip *clip, struct buffer 
     change *columns = memset(buffer_reserve(scratch, size), 0, size);
     uint8_t *marks = (uint8_t *)(columns + column_count);
     patch_widen(patch, REACH, CELL_SIDE);
-    int patience = clip->opaque || is_opaque(patch) ? 1 : PATIENCE_WITH_ALPHA;
+    int patience = !clip->opaque && alpha_changes(patch) ? PATIENCE_WITH_ALPHA : 1;
     patch->rect = mark_cells(patch, step_for(clip->fidelity.quality), patience, columns + margin, marks);
     if (patch->rect.width == 0)
         return;
     /* The fainter smear shows only on flat ground, which only an opaque patch can repaint by itself. */
     patch_widen(patch, 0, clip->opaque ? WEBP_MACROBLOCK : CELL_SIDE);
     patch_cut(patch);
-    if (clip->opaque || is_opaque(patch))
+    if (clip->opaque || image_is_opaque(&patch->image))
         drop_unmarked_cells(patch, marks);
 }
