@@ -12,7 +12,7 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libegl-dev libgles-dev libegl-mesa0 \
 	libgl1-mesa-dri libpng-dev zlib1g-dev libisal-dev libjpeg62-turbo-dev libwebp-dev libgif-dev libexif-dev \
-	liblcms2-dev libcglm-dev libzip-dev libcurl4-openssl-dev nettle-dev libsqlite3-dev \
+	liblcms2-dev libcglm-dev libcurl4-openssl-dev nettle-dev libsqlite3-dev \
 	libhiredis-dev libseccomp-dev ca-certificates $(if $(filter 1,$(HEIF)),libheif-dev)
 RUN_PACKAGES := ffmpeg
 TEST_PACKAGES := libcmocka-dev python3-pytest python3-pil python3-numpy python3-requests curl redis-tools
@@ -23,7 +23,7 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DFXD_VERSION='"$(VERSION)"' -DFXD_HEIF=
 	-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat-security -Werror \
 	-fno-math-errno -fno-trapping-math -fstack-protector-strong -pthread
 LDLIBS := -Wl,--as-needed -lmicrohttpd -lcjson -lEGL -lGLESv2 -lpng -lz -lisal -ljpeg -lwebp -lwebpdemux \
-	-lgif -lexif -llcms2 -lzip -lcurl -lnettle -lsqlite3 -lhiredis -lseccomp -lm \
+	-lgif -lexif -llcms2 -lcurl -lnettle -lsqlite3 -lhiredis -lseccomp -lm \
 	$(if $(filter 1,$(HEIF)),-lheif)
 
 SOURCES := $(sort $(shell find server -name '*.c'))

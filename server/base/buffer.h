@@ -38,5 +38,11 @@ static inline struct bytes buffer_bytes(const struct buffer *buffer)
     return (struct bytes){ buffer->data, buffer->size };
 }
 
+/* What follows the first `count` bytes, which must be there. */
+static inline struct bytes bytes_after(struct bytes bytes, size_t count)
+{
+    return (struct bytes){ bytes.data + count, bytes.size - count };
+}
+
 struct bytes bytes_of_text(const char *text);
 bool bytes_start_with(struct bytes bytes, const char *prefix);

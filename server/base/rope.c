@@ -5,7 +5,7 @@
 /* Bytes. Less is copied sooner than it is sent as a run of its own. */
 enum { LEAST_SPLICE = 16 * 1024 };
 
-enum { GLANCES_KEPT = 32 };
+enum { GLANCES_KEPT = 128 };
 
 struct rope rope_of(const struct bytes *bytes)
 {

@@ -104,7 +104,7 @@ static void write_frame_data(struct splicer *splicer, FILE *out, bool is_first, 
 {
     enum { FIELD_SIZE = 4 };
     const struct heading *heading = (const struct heading *)piece.data;
-    struct bytes rows = { piece.data + sizeof *heading, piece.size - sizeof *heading };
+    struct bytes rows = bytes_after(piece, sizeof *heading);
     uint8_t head[3 * FIELD_SIZE], checksum[FIELD_SIZE];
     size_t head_size = is_first ? 2 * FIELD_SIZE : sizeof head;
     png_save_uint_32(head, head_size - 2 * FIELD_SIZE + rows.size);

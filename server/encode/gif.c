@@ -230,9 +230,7 @@ static void write_frame(struct splicer *splicer, struct bytes piece, int delay, 
             (clears && delay == 0 ? DISPOSE_CLEAR : DISPOSE_KEEP) | (has_transparency ? HAS_TRANSPARENCY : 0);
         uint8_t control[] = { '!', 0xF9, 4, flags, LOW_HIGH(part), PALETTE_CLEAR, 0 };
         fwrite(control, 1, sizeof control, out);
-        splicer_write(
-            splicer, out,
-            (struct bytes){ piece.data + sizeof(struct heading), piece.size - sizeof(struct heading) });
+        splicer_write(splicer, out, bytes_after(piece, sizeof(struct heading)));
     } while (delay > 0);
 }
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from support.pixels import decode
 from support.playback import decibels, over, read_animation, read_video, read_zip
-from support.server import problem
+from support.server import problem, run_fxd
 
 WIDTH, HEIGHT, FRAMES = 101, 67, 10
 GREY, WHITE = 128, 255
@@ -69,6 +69,15 @@ def test_zip_holds_numbered_stills_and_their_timing(fxd, originals):
     for index in 0, 3, FRAMES - 1:
         still = fxd.render({**SCENES["tear"], "at": index / (FRAMES - 1)}).content
         assert np.array_equal(originals["tear"].frames[index], decode(still))
+
+
+def test_a_zip_may_hold_more_than_65535_frames():
+    file = run_fxd("render", "sample:logo", "width=1", "fps=120", "duration=550", "format=zip",
+                   max_frames=100000).stdout
+    archive = zipfile.ZipFile(io.BytesIO(file))
+    count = int.from_bytes(file[file.rindex(b"PK\6\6") + 32:][:8], "little")
+    assert len(archive.namelist()) == count == 66001
+    assert decode(archive.read("frame_65999.png")).shape == (1, 1, 4)
 
 
 @pytest.mark.parametrize("scene", SCENES)

@@ -21,7 +21,8 @@ def test_any_number_of_workers_gives_the_same_bytes(fxd, start_fxd):
     moving = pixels.encode(card, "PNG", save_all=True, duration=100,
                            append_images=[Image.fromarray(np.roll(card, 9 * i, 1)) for i in range(1, 7)])
     cases = [({"effect": "disintegrate", "format": output}, still) for output in ANIMATIONS]
-    cases += [({"effect": "tear", "background": "navy", "format": output}, still) for output in ("apng", "webp")]
+    cases += [({"effect": "tear", "background": "navy", "format": output}, still)
+              for output in ("apng", "webp")]
     cases += [({"effect": "tear", "playback": "bounce", "format": output}, source)
               for output in ("gif", "sheet") for source in (still, moving)]
     for request, source in cases:
@@ -29,7 +30,7 @@ def test_any_number_of_workers_gives_the_same_bytes(fxd, start_fxd):
         assert len(results) == 1, request
 
 
-@pytest.mark.parametrize("output", ["apng", "gif"])
+@pytest.mark.parametrize("output", ["apng", "gif", "zip"])
 def test_large_frames_that_are_sent_from_where_they_lie_make_the_same_file(start_fxd, tmp_path, output):
     noise = np.random.default_rng(1).integers(0, 256, (200, 300, 3))
     (tmp_path / "noise.png").write_bytes(pixels.encode(noise))
