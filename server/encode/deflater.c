@@ -7,18 +7,25 @@
 
 enum { OUTPUT_STEP = 64 * 1024, OPENING_SIZE = 8 };
 
-struct deflater {
+struct matcher {
     struct isal_zstream stream;
     _Alignas(16) uint8_t workspace[ISAL_DEF_LVL1_DEFAULT];
+};
+
+struct deflater {
+    struct arena *arena;
+    struct matcher *matcher; /* made when first needed, being large to clear */
     struct buffer *out;
     uint32_t checksum;
     bool has_header;
-    bool matching; /* `stream` is in use */
+    bool matching; /* the matcher is in mid-stream */
 };
 
 struct deflater *deflater_new(struct arena *arena)
 {
-    return ARENA_NEW(arena, struct deflater);
+    struct deflater *deflater = ARENA_NEW(arena, struct deflater);
+    deflater->arena = arena;
+    return deflater;
 }
 
 void deflater_begin(struct deflater *deflater, struct buffer *out)
@@ -30,16 +37,18 @@ void deflater_begin(struct deflater *deflater, struct buffer *out)
 
 static void start_matching(struct deflater *deflater)
 {
-    struct isal_zstream *stream = &deflater->stream;
+    if (!deflater->matcher)
+        deflater->matcher = ARENA_NEW(deflater->arena, struct matcher);
+    struct isal_zstream *stream = &deflater->matcher->stream;
     isal_deflate_init(stream);
     stream->level = 1;
-    stream->level_buf = deflater->workspace;
-    stream->level_buf_size = sizeof deflater->workspace;
+    stream->level_buf = deflater->matcher->workspace;
+    stream->level_buf_size = sizeof deflater->matcher->workspace;
 }
 
 static void run(struct deflater *deflater, struct bytes input, int flush, bool last)
 {
-    struct isal_zstream *stream = &deflater->stream;
+    struct isal_zstream *stream = &deflater->matcher->stream;
     stream->next_in = (uint8_t *)input.data;
     stream->avail_in = input.size;
     stream->flush = flush;
@@ -62,7 +71,7 @@ static void add_matches(struct deflater *deflater, struct bytes input, bool last
 {
     if (!deflater->matching)
         start_matching(deflater);
-    while (input.size > 0 && deflater->stream.internal_state.has_hist == IGZIP_NO_HIST) {
+    while (input.size > 0 && deflater->matcher->stream.internal_state.has_hist == IGZIP_NO_HIST) {
         size_t size = LESSER(input.size, OPENING_SIZE);
         run(deflater, (struct bytes){ input.data, size }, SYNC_FLUSH, false);
         input = (struct bytes){ input.data + size, input.size - size };

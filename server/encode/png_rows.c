@@ -28,15 +28,15 @@ struct packing {
 };
 
 struct png_rows {
-    struct arena *arena;
-    struct deflater *deflater, *trial_deflater; /* the second is made when first needed */
+    struct deflater *deflater, *trial_deflater;
     struct buffer *band, *trial;
 };
 
 struct png_rows *png_rows_new(struct arena *arena)
 {
     struct png_rows *rows = ARENA_NEW(arena, struct png_rows);
-    *rows = (struct png_rows){ arena, deflater_new(arena), NULL, buffer_new(arena), buffer_new(arena) };
+    *rows =
+        (struct png_rows){ deflater_new(arena), deflater_new(arena), buffer_new(arena), buffer_new(arena) };
     return rows;
 }
 
@@ -86,8 +86,6 @@ static int next_sampled(struct raster raster, int y)
 
 static size_t trial_size(struct png_rows *rows, struct raster raster, struct packing packing)
 {
-    if (!rows->trial_deflater)
-        rows->trial_deflater = deflater_new(rows->arena);
     for (int y = first_sampled(raster); y < raster.height; y = next_sampled(raster, y))
         append_row(rows->band, raster, y, packing.filter);
     rows->trial->size = 0;

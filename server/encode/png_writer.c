@@ -1,5 +1,6 @@
 #include "encode/png_writer.h"
 
+#include <isa-l/crc.h>
 #include <stdlib.h>
 
 bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
@@ -110,13 +111,23 @@ png_structp png_writer_begin(const struct encoding *encoding, struct raster shap
     return png;
 }
 
+/* png_write_chunk's checksum would be a tenth of a still's cost. */
 void png_writer_chunk(png_structp png, const char *name, struct bytes content)
 {
-    png_write_chunk(png, (png_const_bytep)name, content.data, content.size);
+    enum { FIELD_SIZE = 4 };
+    uint8_t length[FIELD_SIZE], checksum[FIELD_SIZE];
+    png_save_uint_32(length, content.size);
+    png_save_uint_32(checksum, crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)name, FIELD_SIZE),
+                                               content.data, content.size));
+    FILE *out = png_get_io_ptr(png);
+    fwrite(length, 1, FIELD_SIZE, out);
+    fwrite(name, 1, FIELD_SIZE, out);
+    fwrite(content.data, 1, content.size, out);
+    fwrite(checksum, 1, FIELD_SIZE, out);
 }
 
 void png_writer_end(png_structp png)
 {
-    png_writer_chunk(png, "IEND", (struct bytes){ 0 });
+    png_writer_chunk(png, "IEND", bytes_of_text(""));
     png_destroy_write_struct(&png, NULL);
 }

@@ -29,7 +29,7 @@ struct raster png_writer_pack(struct png_writer *writer, const struct image *ima
 /* A whole picture as one zlib stream. Valid until the next call. */
 struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster);
 
-/* Writes all that comes before the pixels. Add chunks with png_write_chunk, then call png_writer_end. */
+/* Writes all that comes before the pixels. Add chunks with png_writer_chunk, then call png_writer_end. */
 png_structp png_writer_begin(const struct encoding *encoding, struct raster shape, FILE *out);
 void png_writer_chunk(png_structp png, const char *name, struct bytes content);
 void png_writer_end(png_structp png);
