@@ -174,7 +174,6 @@ bool gl_check(struct gl *gl, struct error *error)
         return false;
     }
     if (code == GL_OUT_OF_MEMORY)
-        return error_set(error, ERROR_OVER_LIMIT,
-                         "There is not enough memory to draw this. FXD_WORKER_MEMORY sets the limit.");
+        return error_out_of_memory(error, "to draw this");
     return code == GL_NO_ERROR || error_set(error, ERROR_RENDER_FAILED, "OpenGL error 0x%04x.", code);
 }
