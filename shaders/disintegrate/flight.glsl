@@ -1,34 +1,43 @@
 // Where a particle is and how it looks, in closed form. Lengths are canvas pixels and angles radians.
 #include "disintegrate/ramps.glsl"
-#include "disintegrate/wave.glsl"
-#include "lib/noise.glsl"
 
-uniform float progress;
-uniform uint seed;
-uniform int ramp_row;
-uniform vec2 canvas_size, center, gravity, wind, launch_scale;
-uniform float inertia, glint, border_fade;
+// As struct flight in flight.c.
+struct Flight {
+    // Quantities with randomness, as (middle, whole width).
+    vec2 heading, speed, burst, scale, clock_rate;
+    vec2 acceleration, radial_acceleration, tangential_acceleration, damping, orbit, hue;
 
-// Quantities with randomness, as (middle, whole width).
-uniform vec2 lifetime, heading, speed, burst, scale, clock_rate;
+    vec2 canvas_size, center, gravity, wind, launch_scale;
+    // The eddies lie along the prevailing motion: matrices, by columns, into their coordinates and out again.
+    vec2 into_x, into_y, out_x, out_y;
+    vec2 eddy_origin;
+    float turbulence, progress, inertia, glint;
+    float per_border_fade; // 0 for none
+    int ramp_row;
+};
+
+layout(std140, binding = 0) uniform Flights
+{
+    Flight flight;
+}
+flights;
+
+Flight flight;
+
+// Comes first in main. llvmpipe gathers a uniform lane by lane if it is first read in a loop or a branch.
+void read_flight()
+{
+    flight = flights.flight;
 #ifdef PLAIN_FLIGHT // see flight_is_plain
-const vec2 NONE = vec2(0.0);
-const vec2 acceleration = NONE, radial_acceleration = NONE, tangential_acceleration = NONE;
-const vec2 damping = NONE, orbit = NONE, hue = NONE;
-#else
-uniform vec2 acceleration, radial_acceleration, tangential_acceleration;
-uniform vec2 damping, orbit, hue;
+    flight.acceleration = flight.radial_acceleration = flight.tangential_acceleration = vec2(0.0);
+    flight.damping = flight.orbit = flight.hue = vec2(0.0);
 #endif
-
-// The eddies lie along the prevailing motion: `into_eddies` takes a position to their coordinates.
-uniform mat2 into_eddies, out_of_eddies;
-uniform float turbulence;
+}
 
 // Each particle has one hash, and each of its random numbers is that hash times another odd constant.
-const uint LIFE = 0x9e3779b1u, HEADING = 0x85ebca6bu, SPEED = 0xc2b2ae35u, BURST = 0x27d4eb2fu;
+const uint HEADING = 0x85ebca6bu, SPEED = 0xc2b2ae35u, BURST = 0x27d4eb2fu;
 const uint ACCELERATION = 0x165667b1u, RADIAL = 0xd3a2646du, TANGENTIAL = 0xfd7046c5u, DAMPING = 0xb55a4f09u;
-const uint ORBIT = 0x2c1b3c6du, SCALE = 0x297a2d39u, HUE = 0x7ed55d17u, CLOCK = 0xcc9e2d51u;
-const uint GLINT = 0x1b873593u;
+const uint ORBIT = 0x2c1b3c6du, SCALE = 0x297a2d39u, HUE = 0x7ed55d17u, GLINT = 0x1b873593u;
 
 // Uniform from -0.5 to 0.5.
 float chance(uint particle, uint purpose)
@@ -41,9 +50,18 @@ float pick(vec2 quantity, uint particle, uint purpose)
     return quantity.x + quantity.y * chance(particle, purpose);
 }
 
+// A cheap stand-in for a sine of period 1, upside down, made of parabolas.
+float wave(float x)
+{
+    x = fract(x) - 0.5;
+    return x * (8.0 - 16.0 * abs(x));
+}
+
 vec2 unit_vector(float angle)
 {
-    return vec2(cos(angle), sin(angle));
+    const float BULGE = 0.225; // brings the parabolas within a thousandth of the circle
+    vec2 rough = vec2(wave(0.75 - angle / (2.0 * PI)), wave(angle / (2.0 * PI) + 0.5));
+    return rough * (1.0 - BULGE + BULGE * abs(rough));
 }
 
 vec2 quarter_turned(vec2 v)
@@ -57,17 +75,11 @@ mat2 rotation(float angle)
     return mat2(x, quarter_turned(x));
 }
 
-// `share` shortens the life, and the end of the effect cuts it short.
-float life_of(uint particle, float release, float share)
-{
-    return max(min(pick(lifetime, particle, LIFE) * share, 1.0 - release), 1e-6);
-}
-
 // The time that a particle's motion has run for: it starts gently, and gusts carry some further than others.
 // `luck` is from -0.5 to 0.5.
 float clock_of(float luck, float age)
 {
-    return age * age / (age + inertia + 1e-9) * (clock_rate.x + clock_rate.y * luck);
+    return age * age / (age + flight.inertia + 1e-9) * (flight.clock_rate.x + flight.clock_rate.y * luck);
 }
 
 // How far a unit of launch velocity (x) and of acceleration (y) carry a particle under linear drag.
@@ -84,8 +96,8 @@ vec2 damped(float drag, float time)
 vec2 shear(vec2 x, float angle, float frequency, float drift)
 {
     const float SQUEEZE = 0.7;
-    vec2 axis = unit_vector(angle);
-    float phase = dot(x, axis * frequency) + (progress * drift + angle);
+    vec2 axis = vec2(cos(angle), sin(angle));
+    float phase = dot(x, axis * frequency) + (flight.progress * drift + angle);
     return wave(phase) * ((quarter_turned(axis) + SQUEEZE * axis) * pow(frequency, -0.9));
 }
 
@@ -93,32 +105,33 @@ vec2 shear(vec2 x, float angle, float frequency, float drift)
 vec2 turbulent_offset(vec2 position, float time)
 {
     const float SETTLING_TIME = 0.12;
-    float strength = turbulence * time / (1.0 + time / SETTLING_TIME);
-    vec2 start = into_eddies * (position - center) + 8.0 * unit2_of(seed);
+    float strength = flight.turbulence * time / (1.0 + time / SETTLING_TIME);
+    vec2 start = mat2(flight.into_x, flight.into_y) * position + flight.eddy_origin;
     vec2 x = start + strength * (shear(start, 0.9, 1.0, 0.5) + shear(start, 3.6, 1.7, -0.65));
     x += strength * (shear(x, 5.7, 2.9, 0.85) + shear(x, 2.1, 4.9, -1.1));
     x += strength * (shear(x, 4.2, 8.4, 1.45) + shear(x, 0.6, 14.2, -1.9));
-    return out_of_eddies * (x - start);
+    return mat2(flight.out_x, flight.out_y) * (x - start);
 }
 
 vec2 position_of(uint particle, vec2 home, float time)
 {
-    vec2 ahead = unit_vector(pick(heading, particle, HEADING)) * launch_scale;
-    vec2 from_center = home - center;
+    vec2 ahead = unit_vector(pick(flight.heading, particle, HEADING)) * flight.launch_scale;
+    vec2 from_center = home - flight.center;
     vec2 outward = from_center * inversesqrt(dot(from_center, from_center) + 1e-12);
-    vec2 velocity = ahead * pick(speed, particle, SPEED) + from_center * pick(burst, particle, BURST);
-    vec2 force = gravity + ahead * pick(acceleration, particle, ACCELERATION) +
-                 outward * pick(radial_acceleration, particle, RADIAL) +
-                 quarter_turned(outward) * pick(tangential_acceleration, particle, TANGENTIAL);
-    vec2 reach = damped(pick(damping, particle, DAMPING), time);
-    vec2 flown = from_center + velocity * reach.x + force * reach.y + wind * time;
-    vec2 position = center + rotation(pick(orbit, particle, ORBIT) * time) * flown;
+    vec2 velocity =
+        ahead * pick(flight.speed, particle, SPEED) + from_center * pick(flight.burst, particle, BURST);
+    vec2 force = flight.gravity + ahead * pick(flight.acceleration, particle, ACCELERATION) +
+                 outward * pick(flight.radial_acceleration, particle, RADIAL) +
+                 quarter_turned(outward) * pick(flight.tangential_acceleration, particle, TANGENTIAL);
+    vec2 reach = damped(pick(flight.damping, particle, DAMPING), time);
+    vec2 flown = from_center + velocity * reach.x + force * reach.y + flight.wind * time;
+    vec2 position = flight.center + rotation(pick(flight.orbit, particle, ORBIT) * time) * flown;
     return position + turbulent_offset(position, time);
 }
 
 float scale_of(uint particle, float share_of_life)
 {
-    return mix(1.0, pick(scale, particle, SCALE), share_of_life);
+    return mix(1.0, pick(flight.scale, particle, SCALE), share_of_life);
 }
 
 // Rises from 0 to 1 early in life, so that nothing changes at a stroke when a particle leaves.
@@ -131,12 +144,13 @@ float onset(float age)
 // The cosine and sine of the particle's turn round the colour wheel.
 vec2 hue_turn_of(uint particle, float age)
 {
-    return unit_vector(pick(hue, particle, HUE) * onset(age));
+    return unit_vector(pick(flight.hue, particle, HUE) * onset(age));
 }
 
 // Thins particles out towards the border, so that the cloud does not end in a straight line.
 float border_opacity(vec2 position, float time)
 {
-    vec2 room = min(position, canvas_size - position);
-    return 1.0 - onset(time) * saturate((border_fade - max(min(room.x, room.y), 0.0)) / (border_fade + 1e-6));
+    vec2 room = min(position, flight.canvas_size - position);
+    float nearness = max(1.0 - max(min(room.x, room.y), 0.0) * flight.per_border_fade, 0.0);
+    return 1.0 - onset(time) * nearness * sign(flight.per_border_fade);
 }

@@ -1,9 +1,12 @@
-// The colour ramps, one to a row. Each texel holds a premultiplied tint and, in its second word, an opacity.
+// The colour ramps, one after another. Each stop holds a premultiplied tint and then an opacity.
 
-uniform usampler2D ramps;
+const int EDGE_RAMP = 0, RAMP_COUNT = 3, RAMP_STOPS = 255;
 
-const int EDGE_RAMP = 0;
-const float LAST_RAMP_TEXEL = 254.0;
+// llvmpipe reads these several times faster than it would read a texture.
+layout(std140, binding = 1) uniform Ramps
+{
+    uvec4 ramp_stops[RAMP_COUNT * RAMP_STOPS];
+};
 
 struct Shade {
     vec4 tint;
@@ -12,8 +15,8 @@ struct Shade {
 
 Shade shade_at(int row, float share)
 {
-    uvec2 words = texelFetch(ramps, ivec2(saturate(share) * LAST_RAMP_TEXEL + 0.5, row), 0).xy;
-    return Shade(unpackUnorm4x8(words.x), float(int(words.y)) / 255.0);
+    uvec2 words = ramp_stops[row * RAMP_STOPS + int(saturate(share) * float(RAMP_STOPS - 1) + 0.5)].xy;
+    return Shade(unpackUnorm4x8(words.x), uintBitsToFloat(words.y));
 }
 
 // The tint of a place that leaves after `wait`. Colours crowd towards the front, where the detail is.

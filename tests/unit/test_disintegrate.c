@@ -223,16 +223,14 @@ static void every_order_runs_from_0_to_1(void **state)
     }
 }
 
-/* As add_to_cell in splat.comp does it, for cell 0. Returns the carry, or 0. */
+/* As land in splat.glsl does it, for cell 0. Returns the carry, or 0. */
 static uint32_t add_packed(struct sum *cell, const uint8_t color[4])
 {
     uint32_t carry = 0;
     for (int low = 0; low < 4; low += 2) {
-        uint32_t before = cell->channels[low] | (uint32_t)cell->channels[low + 1] << 16;
-        uint32_t after = before + (color[low] | (uint32_t)color[low + 1] << 16);
-        carry |= (uint32_t)((cell->channels[low] + color[low]) >> 16 | (after < before) << 1) << low;
-        cell->channels[low] = (uint16_t)after;
-        cell->channels[low + 1] = (uint16_t)(after >> 16);
+        uint32_t *word = low ? &cell->blue_alpha : &cell->red_green, before = *word;
+        *word += color[low] | (uint32_t)color[low + 1] << 16;
+        carry |= (((before & SUM_MASK) + color[low]) >> 16 | (uint32_t)(*word < before) << 1) << low;
     }
     return carry;
 }
@@ -260,8 +258,12 @@ static void a_pile_has_the_mean_colour_in_any_order(void **state)
     (void)state;
     struct sum in_turn = pile_up(1), shuffled = pile_up(7919);
     assert_memory_equal(&in_turn, &shuffled, sizeof in_turn);
-    _Alignas(uint32_t) uint8_t pixel[4];
-    sums_to_specks(&in_turn, 255, &(struct image){ 1, 1, pixel });
+    struct sum block[SUMS_BLOCK] = { in_turn };
+    struct sums_grid grid = sums_speck_grid(1, 1, 1);
+    grid.full = 255;
+    uint8_t pixel[4] = { 0 };
+    sums_lay_specks(block, &grid, 0, &(struct image){ 1, 1, pixel });
+    assert_true(sums_block_is_empty(block));
     assert_memory_equal(pixel, ((uint8_t[]){ 85, 80, 90, 255 }), sizeof pixel);
 }
 

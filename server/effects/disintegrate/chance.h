@@ -1,10 +1,13 @@
 /* Hashes and noise for the bake. All are free of branches, so that the loops which call them vectorise. */
 #pragma once
 
+#include "base/macros.h"
+
 #include <math.h>
 #include <stdint.h>
 
-#define CHANCE_INLINE static inline __attribute__((always_inline))
+/* Compiles a function into its caller, and so for the same processor. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Keeps the uses of one seed unrelated. */
 enum chance_salt {
@@ -20,7 +23,7 @@ enum chance_salt {
 };
 
 /* The same mixing as hash_cell in shaders/lib/noise.glsl. */
-CHANCE_INLINE uint32_t chance_hash(int x, int y, uint32_t salt)
+ALWAYS_INLINE uint32_t chance_hash(int x, int y, uint32_t salt)
 {
     uint32_t bits = (uint32_t)x * 0x8da6b343U + (uint32_t)y * 0xd8163841U + salt * 0x9e3779b9U;
     bits = (bits ^ (bits >> 16)) * 0x7feb352dU;
@@ -28,35 +31,48 @@ CHANCE_INLINE uint32_t chance_hash(int x, int y, uint32_t salt)
     return bits ^ (bits >> 16);
 }
 
-CHANCE_INLINE uint32_t chance_salt(uint32_t seed, int purpose)
+ALWAYS_INLINE uint32_t chance_salt(uint32_t seed, int purpose)
 {
     return chance_hash((int)seed, purpose, 1);
 }
 
 /* Byte `index` of a hash, as a number between 0 and 1. */
-CHANCE_INLINE float chance_byte(uint32_t bits, int index)
+ALWAYS_INLINE float chance_byte(uint32_t bits, int index)
 {
     return ((int)(bits >> (8 * index) & 0xff) + 0.5F) / 256;
 }
 
 /* A number between 0 and 1 from the top 24 bits of a hash. */
-CHANCE_INLINE float chance_unit(uint32_t bits)
+ALWAYS_INLINE float chance_unit(uint32_t bits)
 {
     return (int)(bits >> 8) / 16777216.0F;
 }
 
-CHANCE_INLINE float chance_blend(float from, float to, float share)
+/* One of a particle's random numbers, from 0 to 1: its hash times an odd constant for the purpose. */
+ALWAYS_INLINE float chance_of(uint32_t lot, uint32_t purpose)
+{
+    return (int32_t)(lot * purpose) / 4294967296.0F + 0.5F;
+}
+
+ALWAYS_INLINE float chance_blend(float from, float to, float share)
 {
     return from + (to - from) * share;
 }
 
-CHANCE_INLINE float chance_slope(uint32_t bits, float x, float y)
+/* The nearest number from 0 to 1. */
+ALWAYS_INLINE float chance_within(float share)
+{
+    share = GREATER(share, 0.0F);
+    return LESSER(share, 1.0F);
+}
+
+ALWAYS_INLINE float chance_slope(uint32_t bits, float x, float y)
 {
     return (chance_byte(bits, 0) - 0.5F) * x + (chance_byte(bits, 1) - 0.5F) * y;
 }
 
 /* Smooth gradient noise with one cell per unit, mostly between -1 and 1. */
-CHANCE_INLINE float chance_noise(float x, float y, uint32_t salt)
+ALWAYS_INLINE float chance_noise(float x, float y, uint32_t salt)
 {
     int column = (int)floorf(x), row = (int)floorf(y);
     float u = x - column, v = y - row;

@@ -1,5 +1,6 @@
 #include "effects/disintegrate/cut.h"
 
+#include "effects/blend.h"
 #include "effects/disintegrate/chance.h"
 
 enum { MOST_CELLS = 300000, MOST_FLAKES = 60000 };
@@ -112,7 +113,7 @@ static void cut_grid_row(const struct site *site, struct ruler across, int row, 
             }
             bar = (struct bar){ 1, color };
         }
-        struct piece piece = { { cell.x, cell.y }, 0, { cell.width, 0 }, { 0, cell.height }, lot };
+        struct piece piece = { { cell.x, cell.y }, { cell.width, 0 }, { 0, cell.height }, .lot = lot };
         buffer_append(pieces, &piece, sizeof piece);
     }
 }
@@ -146,7 +147,7 @@ static int flake_count(const struct site *site)
     return (int)fminf(wanted, MOST_FLAKES);
 }
 
-static float flake_size(const struct disintegrate *params)
+float cut_flake_size(const struct disintegrate *params)
 {
     const float PER_GRAIN = 1.6F, LEAST = 0.004F, MOST = 0.1F;
     return isnan(params->flakes.size) ? CLAMP(PER_GRAIN * params->grain, LEAST, MOST) : params->flakes.size;
@@ -155,8 +156,9 @@ static float flake_size(const struct disintegrate *params)
 void cut_flakes(const struct site *site, struct buffer *pieces)
 {
     const float SMALLEST_SHARE = 0.3F, NARROWEST_SHARE = 0.55F;
+    const float LEAST_AREA = 0.6F; /* pixels; several flakes too faint to see fly as one of this size */
     struct rect picture = site->stage->picture;
-    float largest = site->unit * flake_size(site->params);
+    float largest = site->unit * cut_flake_size(site->params);
     uint32_t salt = chance_salt(site->stage->seed, SALT_FLAKE);
     int count = flake_count(site);
     for (int i = 0; i < count; i++) {
@@ -169,11 +171,30 @@ void cut_flakes(const struct site *site, struct buffer *pieces)
         float rarity = chance_byte(build, 0);
         float length = largest * chance_blend(SMALLEST_SHARE, 1, rarity * rarity * rarity);
         float width = length * chance_blend(NARROWEST_SHARE, 1, chance_byte(build, 1));
+        float growth = sqrtf(GREATER(LEAST_AREA / (length * width), 1));
+        if (chance_byte(build, 2) * growth * growth > 1)
+            continue;
+        length *= growth;
+        width *= growth;
         struct piece piece = {
-            { x - length / 2, y - width / 2 }, 0, { length, 0 }, { 0, width }, chance_hash(i, 3, salt)
+            { x - length / 2, y - width / 2 }, { length, 0 }, { 0, width }, .lot = chance_hash(i, 3, salt)
         };
         buffer_append(pieces, &piece, sizeof piece);
     }
+}
+
+uint32_t cut_color(const struct site *site, const struct piece *piece)
+{
+    struct rect area = site->visible;
+    float x = piece->corner.x + piece->a.x / 2, y = piece->corner.y + piece->b.y / 2;
+    x = CLAMP(x - 0.5F, area.x, area.x + area.width - 1);
+    y = CLAMP(y - 0.5F, area.y, area.y + area.height - 1);
+    const uint8_t *above = image_at(site->stage->source, (int)x, (int)y);
+    const uint8_t *below = image_at(site->stage->source, (int)x, (int)y + (y > (int)y));
+    size_t next = x > (int)x;
+    uint32_t across = (uint32_t)((x - (int)x) * WHOLE_WEIGHT), down = (uint32_t)((y - (int)y) * WHOLE_WEIGHT);
+    return blend_mix(blend_mix(pixel_load(above, 0), pixel_load(above, next), across),
+                     blend_mix(pixel_load(below, 0), pixel_load(below, next), across), down);
 }
 
 void cut_rows(const struct site *site, const struct piece *piece, int *top, int *bottom)

@@ -7,9 +7,9 @@
 /* The parallelogram with sides `a` and `b` from `corner`, or for a shard the triangle; in canvas pixels. */
 struct piece {
     struct xy corner;
-    float release; /* left at 0 by the cutters */
     struct xy a, b;
-    uint32_t lot; /* decides all its random numbers */
+    uint32_t lot;        /* decides all its random numbers */
+    float release, life; /* left at 0 by the cutters */
 };
 
 /* The pixels of a row from `left` up to `right`. */
@@ -28,6 +28,12 @@ void cut_shards(const struct site *site, struct buffer *pieces);
 
 /* Small rectangles at random visible places. */
 void cut_flakes(const struct site *site, struct buffer *pieces);
+
+/* The side of the largest flake, in picture heights. */
+float cut_flake_size(const struct disintegrate *params);
+
+/* The source's colour in the middle of an upright rectangle, premultiplied. */
+uint32_t cut_color(const struct site *site, const struct piece *piece);
 
 /* The rows of the visible part that a piece may touch, from `top` up to `bottom`. */
 void cut_rows(const struct site *site, const struct piece *piece, int *top, int *bottom);

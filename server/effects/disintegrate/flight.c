@@ -2,49 +2,38 @@
 
 #include "effects/disintegrate/chance.h"
 
-#define RADIANS_PER_DEGREE ((float)M_PI / 180)
+/* As struct Flight in the shader, laid out by the rules of std140. */
+struct flight {
+    struct xy heading, speed, burst, scale, clock_rate;
+    struct xy acceleration, radial_acceleration, tangential_acceleration, damping, orbit, hue;
+    struct xy canvas_size, center, gravity, wind, launch_scale;
+    struct xy into_x, into_y, out_x, out_y, eddy_origin;
+    float turbulence, progress, inertia, glint, per_border_fade;
+    int32_t ramp_row;
+};
 
-static void set_span(const char *name, struct span span, float scale)
+struct xy flight_quantity(struct span span, float scale)
 {
-    gl_set_vec2(name, (span.least + span.most) / 2 * scale, (span.most - span.least) * scale);
+    return (struct xy){ (span.least + span.most) / 2 * scale, (span.most - span.least) * scale };
 }
 
-static void set_eddies(const struct site *site)
+static void set_eddies(const struct site *site, struct flight *flight)
 {
     const float PUSH_ALONG = 1.3F; /* as a multiple of the push across the motion */
+    const float SEED_RANGE = 8;    /* eddies */
     const struct disintegrate *params = site->params;
     float across = params->eddy_size * site->unit, along = across * params->wisp_length;
     float x = site->downwind.x, y = site->downwind.y;
-    const float into[] = { x / along, -y / across, y / along, x / across };
-    const float out_of[] = { x * across * PUSH_ALONG, y * across * PUSH_ALONG, -y * across, x * across };
-    glUniformMatrix2fv(gl_uniform("into_eddies"), 1, GL_FALSE, into);
-    glUniformMatrix2fv(gl_uniform("out_of_eddies"), 1, GL_FALSE, out_of);
-    gl_set_float("turbulence", params->turbulence / params->eddy_size);
-}
-
-static void set_motion(const struct site *site, float boost)
-{
-    const struct disintegrate *params = site->params;
-    float unit = site->unit;
-    gl_set_vec2("center", site->center.x, site->center.y);
-    gl_set_vec2("gravity", params->gravity.x * unit, params->gravity.y * unit);
-    gl_set_vec2("wind", params->wind.x * unit, params->wind.y * unit);
-    gl_set_vec2("launch_scale", params->launch_scale.first, params->launch_scale.second);
-    gl_set_float("inertia", params->inertia);
-    set_span("clock_rate", (struct span){ 1 - params->gust, 1 + params->gust }, 1);
-    set_span("heading",
-             (struct span){ params->direction - params->spread, params->direction + params->spread },
-             RADIANS_PER_DEGREE);
-    set_span("speed", params->speed, unit * boost);
-    set_span("burst", params->burst, 1);
-    set_span("acceleration", params->acceleration, unit);
-    set_span("radial_acceleration", params->radial_acceleration, unit);
-    set_span("tangential_acceleration", params->tangential_acceleration, unit);
-    set_span("damping", params->damping, 1);
-    set_span("orbit", params->orbit, RADIANS_PER_DEGREE);
-    set_span("spin", params->spin, RADIANS_PER_DEGREE);
-    set_span("tumble", params->tumble, RADIANS_PER_DEGREE);
-    set_eddies(site);
+    flight->into_x = (struct xy){ x / along, -y / across };
+    flight->into_y = (struct xy){ y / along, x / across };
+    flight->out_x = (struct xy){ x * across * PUSH_ALONG, y * across * PUSH_ALONG };
+    flight->out_y = (struct xy){ -y * across, x * across };
+    uint32_t lot = chance_salt(site->stage->seed, SALT_GRAIN);
+    flight->eddy_origin = (struct xy){
+        SEED_RANGE * chance_unit(lot << 16) - (x * site->center.x + y * site->center.y) / along,
+        SEED_RANGE * chance_unit(lot) - (x * site->center.y - y * site->center.x) / across,
+    };
+    flight->turbulence = params->turbulence / params->eddy_size;
 }
 
 bool flight_is_plain(const struct disintegrate *params)
@@ -61,17 +50,42 @@ bool flight_is_plain(const struct disintegrate *params)
     return true;
 }
 
-void flight_set_uniforms(const struct scene *scene, enum ramp_row ramp, float progress)
+static struct flight flight_at(const struct site *site, enum ramp_row ramp, float progress)
 {
-    const struct site *site = &scene->site;
     const struct disintegrate *params = site->params;
-    scene_set_uniforms(scene, progress);
-    set_motion(site, ramp == RAMP_FLAKES ? params->flakes.boost : 1);
-    gl_set_uint("seed", chance_salt(site->stage->seed, SALT_GRAIN));
-    gl_set_int("ramp_row", (int)ramp);
-    set_span("lifetime", (struct span){ 1 - params->life_randomness, 1 }, flight_longest_life(params));
-    set_span("scale", params->scale, 1);
-    set_span("hue", params->hue, RADIANS_PER_DEGREE);
-    gl_set_float("glint", params->glint);
-    gl_set_float("border_fade", params->border_fade * site->unit);
+    float unit = site->unit, boost = ramp == RAMP_FLAKES ? params->flakes.boost : 1;
+    struct span headings = { params->direction - params->spread, params->direction + params->spread };
+    struct flight flight = {
+        .heading = flight_quantity(headings, RADIANS_PER_DEGREE),
+        .speed = flight_quantity(params->speed, unit * boost),
+        .burst = flight_quantity(params->burst, 1),
+        .scale = flight_quantity(params->scale, 1),
+        .clock_rate = { 1, 2 * params->gust },
+        .acceleration = flight_quantity(params->acceleration, unit),
+        .radial_acceleration = flight_quantity(params->radial_acceleration, unit),
+        .tangential_acceleration = flight_quantity(params->tangential_acceleration, unit),
+        .damping = flight_quantity(params->damping, 1),
+        .orbit = flight_quantity(params->orbit, RADIANS_PER_DEGREE),
+        .hue = flight_quantity(params->hue, RADIANS_PER_DEGREE),
+        .canvas_size = { site->stage->width, site->stage->height },
+        .center = site->center,
+        .gravity = { params->gravity.x * unit, params->gravity.y * unit },
+        .wind = { params->wind.x * unit, params->wind.y * unit },
+        .launch_scale = { params->launch_scale.first, params->launch_scale.second },
+        .progress = progress,
+        .inertia = params->inertia,
+        .glint = params->glint,
+        .per_border_fade = params->border_fade > 0 ? 1 / (params->border_fade * unit + 1e-6F) : 0,
+        .ramp_row = (int32_t)ramp,
+    };
+    set_eddies(site, &flight);
+    return flight;
+}
+
+void flight_bind(const struct scene *scene, enum ramp_row ramp, float progress)
+{
+    struct flight flight = flight_at(&scene->site, ramp, progress);
+    glBindBufferBase(GL_UNIFORM_BUFFER, RAMPS_BLOCK, scene->ramp_buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FLIGHT_BLOCK, scene->flight_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof flight, &flight, GL_STREAM_DRAW);
 }

@@ -3,13 +3,14 @@
 
 #include "effects/disintegrate/scene.h"
 
-/* Sets them, and the scene's, in the current program. `ramp` is RAMP_FLIGHT or RAMP_FLAKES. */
-void flight_set_uniforms(const struct scene *scene, enum ramp_row ramp, float progress);
+#define RADIANS_PER_DEGREE ((float)M_PI / 180)
+
+/* Fills and binds the flight's block, and binds that of the ramps, for the next draw. `ramp` is RAMP_FLIGHT
+ * or RAMP_FLAKES. */
+void flight_bind(const struct scene *scene, enum ramp_row ramp, float progress);
+
+/* A quantity with randomness as the shaders take it. */
+struct xy flight_quantity(struct span span, float scale);
 
 /* Whether the quantities that PLAIN_FLIGHT leaves out are all 0. */
 bool flight_is_plain(const struct disintegrate *params);
-
-static inline float flight_longest_life(const struct disintegrate *params)
-{
-    return params->lifetime * params->linger;
-}

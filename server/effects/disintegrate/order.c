@@ -251,9 +251,9 @@ bool order_bake(struct arena *arena, const struct site *site, float crumbs, stru
 {
     int count = site->visible.width * site->visible.height;
     map->keys = arena_try_alloc(arena, sizeof(float) * (size_t)count);
-    map->words = arena_try_alloc(arena, sizeof(uint32_t) * (size_t)count);
+    map->words = arena_try_alloc(site->stage->arena, sizeof(uint32_t) * (size_t)count);
     if (!map->keys || !map->words)
-        return error_set(error, ERROR_RENDER_FAILED, "not enough memory to order %d pixels", count);
+        return error_out_of_memory(error, "to order the pixels");
 
     struct fields fields = fields_bake(arena, site);
     struct row row = row_new(arena, site);

@@ -1,31 +1,22 @@
 /* Particles of one pixel, splatted by a compute shader into sharp specks and a soft haze. */
 #pragma once
 
+#include "effects/disintegrate/haze.h"
 #include "effects/disintegrate/roster.h"
 #include "effects/disintegrate/scene.h"
-#include "effects/disintegrate/sums.h"
-
-/* A grid of sums over the canvas, and the picture made from it. */
-struct powder_layer {
-    int cell_side; /* pixels */
-    int margin;    /* empty cells round the canvas */
-    size_t first_cell;
-    float full; /* the alpha sum that makes a cell opaque */
-    struct image image;
-    struct gl_texture texture;
-};
 
 struct powder {
-    int copies;       /* particles from each pixel */
-    float haze_share; /* of the particles */
-    struct powder_layer specks, haze;
-    struct sums_blur blur; /* of the haze */
-    size_t cell_count, most_carries;
-    struct roster roster;
-    GLuint sums, carries, places;
+    struct roster_plan plan;
+    struct sums_grid specks; /* the sums hold these and then the haze */
+    struct haze_blur blur;
+    size_t most_carries; /* pairs of them */
+    GLuint sums, carries, particles, settings;
 };
 
 struct powder powder_new(const struct scene *scene);
 
-/* Over the bound canvas. */
-void powder_draw(struct powder *powder, struct scene *scene, float progress);
+/* Adds up the powder of a frame. Returns the sums, mapped until powder_finish; NULL if there is none. */
+struct sum *powder_splat(const struct powder *powder, const struct scene *scene, float progress);
+
+/* The sums have to be empty again by now. */
+void powder_finish(const struct powder *powder);

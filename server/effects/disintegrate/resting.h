@@ -3,5 +3,15 @@
 
 #include "effects/disintegrate/scene.h"
 
-/* Replaces all of the scene's canvas, and leaves it bound. */
-void resting_draw(struct scene *scene, float progress);
+struct resting {
+    const struct scene *scene;
+    float progress, window;
+    const struct ramp_stop *edge_ramp; /* NULL if the resting picture takes no edge colours */
+    float edge_width, afterglow, flicker;
+    int samples; /* across each pixel, in the direction in which the front travels */
+};
+
+struct resting resting_at(const struct scene *scene, float progress);
+
+/* Replaces all of row `y` of the canvas. */
+void resting_paint_row(const struct resting *resting, int y, uint8_t *row);

@@ -1,28 +1,39 @@
-/* Which particles of powder can be in flight, so that a frame flies no others. */
+/* Lists the particles of powder that are in flight, with their ages, so that a frame flies no others. */
 #pragma once
 
 #include "effects/disintegrate/schedule.h"
 
-enum { ROSTER_GROUP = 64 /* particles in a work group of the splat */ };
+enum {
+    ROSTER_GROUP = 256, /* particles that a work group of the splat takes */
+    ROSTER_MOST_COPIES = 32,
+};
 
-/* In the schedule's time steps, with both ends included. */
-struct roster_stay {
-    uint16_t from, until;
+/* How pixels become particles. */
+struct roster_plan {
+    int copies;       /* particles from each pixel */
+    float haze_share; /* of them; the others are specks */
+    float haze_kept;  /* the share of the haze's particles that fly at all */
+    int home_bits;    /* a home is counted in pixels shifted up by this much */
+};
+
+struct roster_particle {
+    uint32_t home;  /* on the canvas: y over x, 16 bits each */
+    uint32_t color; /* premultiplied */
+    uint32_t lot;   /* decides its random numbers */
+    /* From the lowest: 16 bits of age, 8 of its share of life, 7 of luck with the gusts, and 1 for haze. */
+    uint32_t state;
 };
 
 struct roster {
-    int columns, rows; /* of particles */
-    struct roster_stay *stays;
+    const struct site *site;
+    const struct schedule *schedule;
+    struct roster_plan plan;
+    float progress;
+    int row, column; /* the schedule's run at which the list goes on */
 };
 
-/* Reads the schedule's words. */
-struct roster roster_new(const struct site *site, const struct schedule *schedule);
-
-/* The most entries that a list can have. */
-size_t roster_room(const struct roster *roster);
-
 /*
- * Lists each particle as its row over its column, 16 bits each, and fills the last group with places beyond
- * the picture. Returns the number of groups.
+ * Lists the next particles, and returns how many: 0 at the end. That and `room` are whole groups; the last is
+ * filled with transparent particles. `room` exceeds SCHEDULE_RUN * ROSTER_MOST_COPIES.
  */
-int roster_list(const struct roster *roster, float progress, uint32_t *list);
+int roster_list(struct roster *roster, int room, struct roster_particle *list);

@@ -1,9 +1,9 @@
 #include "effects/disintegrate/schedule.h"
 
 #include "effects/disintegrate/chance.h"
+#include "effects/disintegrate/life.h"
 #include "effects/disintegrate/order.h"
-
-enum { TILE_PARTICLES = 8 /* along a side */ };
+#include "image/pixel.h"
 
 /* The share of the softness that shows as crumbs; the rest is an even fade. */
 static float crumb_share(const struct site *site)
@@ -138,50 +138,45 @@ static void time_flakes(const struct site *site, const struct order_map *map, st
         all[i].release *= sweep_of(site);
 }
 
-/* Keeps the greatest values of each column. `earliness` is SCHEDULE_TIME_STEPS less the time. */
-VECTORISED static void gather_row(const struct site *site, int y, const uint32_t *words,
-                                  int *restrict earliness, int *restrict latest)
+/* Times are compared as whole steps, because a search over floats does not vectorise. */
+ALWAYS_INLINE struct schedule_run survey_run(const struct site *site, const uint8_t *pixels,
+                                             const uint32_t *words, int count, struct schedule *schedule)
+{
+    float longest = life_for(site->params).longest * SCHEDULE_TIME_STEPS, wisps = site->params->wisps;
+    int earliness = 0, last = 0, end = 0,
+        seen_count = 0; /* `earliness` is SCHEDULE_TIME_STEPS less the time */
+    for (int x = 0; x < count; x++) {
+        int seen = -((int)pixel_alpha(pixel_load(pixels, x)) >= site->least_alpha);
+        int time = (int)(words[x] & SCHEDULE_TIME_MASK);
+        int gone = time + (int)(longest * schedule_life_share(words[x], wisps));
+        earliness = GREATER(earliness, (SCHEDULE_TIME_STEPS - time) & seen);
+        last = GREATER(last, time & seen);
+        end = GREATER(end, gone & seen);
+        seen_count -= seen;
+    }
+    schedule->visible_count += seen_count;
+    const float STEP = 1.0F / SCHEDULE_TIME_STEPS;
+    return (struct schedule_run){ 1 - earliness * STEP, last * STEP, (end + 1) * STEP + schedule->window };
+}
+
+VECTORISED static void survey_row(const struct site *site, int y, struct schedule *schedule)
 {
     const uint8_t *pixels = image_at(site->stage->source, site->visible.x, site->visible.y + y);
-    int width = site->visible.width, least_alpha = site->least_alpha;
-    const uint32_t *row = words + (size_t)y * (size_t)width;
-    for (int x = 0; x < width; x++) {
-        int seen = -(pixels[4 * x + 3] >= least_alpha), time = (int)(row[x] & SCHEDULE_TIME_MASK);
-        earliness[x] = GREATER(earliness[x], (SCHEDULE_TIME_STEPS - time) & seen);
-        latest[x] = GREATER(latest[x], time & seen);
-    }
+    int width = site->visible.width, length = SCHEDULE_RUN * schedule->stride;
+    const uint32_t *words = schedule->words + (size_t)y * (size_t)width;
+    struct schedule_run *run = schedule->runs + (size_t)y * (size_t)schedule->runs_per_row;
+    for (int x = 0; x < width; x += length)
+        *run++ = survey_run(site, pixels + 4 * (size_t)x, words + x, LESSER(length, width - x), schedule);
 }
 
-/* The greatest of the values, which it sets back to 0. */
-static float take_greatest(int *values, int from, int to)
+static void survey_runs(const struct site *site, struct schedule *schedule)
 {
-    int greatest = 0;
-    for (int i = from; i < to; i++) {
-        greatest = GREATER(greatest, values[i]);
-        values[i] = 0;
-    }
-    return greatest;
-}
-
-static void survey_tiles(struct arena *scratch, const struct site *site, const uint32_t *words,
-                         struct schedule *schedule)
-{
-    int side = schedule->tile_side, width = site->visible.width, height = site->visible.height;
-    schedule->columns = (width + side - 1) / side;
-    schedule->rows = (height + side - 1) / side;
-    schedule->tiles =
-        ARENA_ARRAY(site->stage->arena, struct schedule_tile, schedule->columns * schedule->rows);
-    int *earliness = ARENA_ARRAY(scratch, int, 2 * width), *latest = earliness + width;
-    struct schedule_tile *tile = schedule->tiles;
-    for (int top = 0; top < height; top += side) {
-        for (int y = top; y < LESSER(top + side, height); y++)
-            gather_row(site, y, words, earliness, latest);
-        for (int left = 0; left < width; left += side, tile++) {
-            int right = LESSER(left + side, width);
-            tile->first = 1 - take_greatest(earliness, left, right) / SCHEDULE_TIME_STEPS;
-            tile->last = take_greatest(latest, left, right) / SCHEDULE_TIME_STEPS;
-        }
-    }
+    int length = SCHEDULE_RUN * schedule->stride;
+    schedule->runs_per_row = (site->visible.width + length - 1) / length;
+    schedule->runs =
+        ARENA_ARRAY(site->stage->arena, struct schedule_run, schedule->runs_per_row * site->visible.height);
+    for (int y = 0; y < site->visible.height; y++)
+        survey_row(site, y, schedule);
 }
 
 /* Past a size, a particle of powder stands for several pixels. */
@@ -193,8 +188,8 @@ static int stride_for(const struct site *site)
     return site->params->haze > 0 ? GREATER(stride, (int)(site->unit / HAZY_PARTICLES_PER_HEIGHT)) : stride;
 }
 
-bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
-                   struct error *error)
+static bool bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
+                 struct error *error)
 {
     struct rect area = site->visible;
     float window = as_powder ? window_share(site) : 0;
@@ -207,17 +202,22 @@ bool schedule_bake(struct arena *scratch, const struct site *site, bool as_powde
         .window = window * sweep_of(site),
         .stride = stride_for(site),
         .crack_share = 1,
-        .pieces = buffer_new(scratch),
-        .flakes = buffer_new(scratch),
+        .pieces = buffer_new(site->stage->arena),
+        .flakes = buffer_new(site->stage->arena),
     };
-    schedule->tile_side = TILE_PARTICLES * schedule->stride;
     if (as_powder)
         time_pixels(&map, area.width * area.height, (1 - window) * sweep_of(site));
     else
         time_pieces(site, &map, schedule);
     time_flakes(site, &map, schedule->flakes);
-    survey_tiles(scratch, site, map.words, schedule);
-    schedule->texture =
-        gl_texture_new(site->stage->arena, GL_R32UI, area.width, area.height, GL_NEAREST, map.words);
+    survey_runs(site, schedule);
     return true;
+}
+
+bool schedule_bake(const struct site *site, bool as_powder, struct schedule *schedule, struct error *error)
+{
+    struct arena *scratch = arena_new();
+    bool baked = bake(scratch, site, as_powder, schedule, error);
+    arena_free(scratch);
+    return baked;
 }

@@ -1,46 +1,50 @@
 /*
- * The sums that the splat adds up, and how they become pictures. A cell is four 16-bit sums of premultiplied
- * colour, added as two 32-bit words. Sums do not depend on the order of the adds, so a frame repeats exactly.
+ * The sums that the splat adds up. A cell is four 16-bit sums of premultiplied colour, added as two 32-bit
+ * words. Sums do not depend on the order of the adds, so a frame repeats exactly.
  */
 #pragma once
 
 #include "image/image.h"
-#include "param/schema.h"
 
 struct sum {
-    uint16_t channels[4];
+    uint32_t red_green, blue_alpha; /* each from the lowest bits up */
 };
 
-/* A carry is its cell's index shifted up by this much, over one bit for each channel that overflowed. */
-enum { SUMS_CARRY_SHIFT = 4 };
+enum { SUM_BITS = 16, SUM_MASK = 0xffff };
+
+enum {
+    SUMS_BLOCK = 16, /* cells of a row that are passed over together when all are empty */
+    SUMS_CARRY_SHIFT =
+        4 /* a carry is its cell's index shifted up, over a bit for each channel that overflowed */
+};
+
+/* Cells over the canvas. */
+struct sums_grid {
+    int side;   /* of a cell, in pixels */
+    int height; /* of the canvas, in pixels */
+    int pitch;  /* cells from one row to the next; whole blocks */
+    int corner; /* the index of the cell at the canvas's corner */
+    int end;    /* the index after the last cell that belongs to the grid */
+    float full; /* the alpha sum that makes a cell opaque */
+};
+
+static inline bool sums_block_is_empty(const struct sum *cells)
+{
+    const uint32_t *words = (const uint32_t *)cells;
+    uint32_t any = 0;
+    for (int i = 0; i < 2 * SUMS_BLOCK; i++)
+        any |= words[i];
+    return any == 0;
+}
 
 /*
  * Makes the cells that overflowed right again: each gets the colour of its true sums, at the greatest alpha
- * that fits. Sorts `carries`.
+ * that fits. Sorts `carries`, among which 0 stands for none.
  */
 void sums_settle(struct sum *cells, uint32_t *carries, size_t count);
 
-/* One pixel from each cell. A cell is opaque from an alpha sum of `full` up. */
-void sums_to_specks(const struct sum *cells, float full, struct image *out);
+/* A grid for sharp specks, from cell 0 on. */
+struct sums_grid sums_speck_grid(int width, int height, int side);
 
-enum { SUMS_BLUR_REACH = 5 /* cells */ };
-
-/* Weighs two cells: the one `offset` cells before the middle, and the one as far after it. */
-struct sums_tap {
-    int offset, weight;
-};
-
-struct sums_blur {
-    int middle, total; /* weights */
-    int count;
-    struct sums_tap taps[2 * SUMS_BLUR_REACH * (SUMS_BLUR_REACH + 1)];
-};
-
-/* A Gaussian for rows of `width` cells. Its deviations, in cells, lie along and across the unit `axis`. */
-struct sums_blur sums_blur_new(struct xy axis, float along, float across, int width);
-
-/*
- * One pixel from each cell, blurred, and nearing opaque softly. Each row of `cells` starts and ends with
- * SUMS_BLUR_REACH empty cells, and that many rows and cells more of them lie before and after them all.
- */
-void sums_to_haze(const struct sum *cells, const struct sums_blur *blur, float full, struct image *out);
+/* Lays the specks over `row`, which is row `y` of the canvas. A cell is emptied with its last row. */
+void sums_lay_specks(struct sum *cells, const struct sums_grid *grid, int y, const struct image *row);

@@ -9,7 +9,7 @@ struct wall {
     float lot;      /* a random number for the cell */
 };
 
-CHANCE_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
+ALWAYS_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
 {
     enum { NEIGHBOURS = 9 };
     const float FAR = 9, SAME_SEED = 1e-6F;
