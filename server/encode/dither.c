@@ -12,12 +12,12 @@
 #include "encode/hash.h"
 #include "encode/palette_space.h"
 #include "encode/screen.h"
+#include "encode/strip.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STRIP = 64, /* pixels mapped at a time, and the side of the tiles of thresholds */
     SCREEN_BITS = 3,
     SLOT_BITS = 17, /* of the cache */
     PROBES = 4096,  /* pixels that dither_is_at_a_loss looks at */
@@ -50,7 +50,8 @@ struct recipe {
                    * 256ths, and whether the colour is strange */
 };
 
-/* Thresholds from 0 to 255. Each row is written twice over, so that a strip may start anywhere in it. */
+/* Thresholds from 0 to 255, in a tile STRIP a side. Each row is written twice over, so that a strip may start
+ * anywhere in it. */
 struct screen {
     uint8_t at[STRIP][2 * STRIP];
 };
@@ -62,6 +63,7 @@ struct dither {
     int rounded_bits;    /* of each channel of an opaque colour */
     int alpha_steps;
     struct screen for_color, for_veils, for_dust;
+    uint32_t mixes[STRIP]; /* of the strip in hand */
     struct recipe cache[1 << SLOT_BITS];
 };
 
@@ -152,45 +154,25 @@ static inline int alpha_of(uint32_t color)
     return (int)pixel_alpha(color);
 }
 
-/*
- * Up to STRIP pixels of a row, with those around them; at the canvas's edge a pixel is its own neighbour.
- * Loops run over all STRIP, whatever is left there, because they then need no scalar tail.
- */
-struct strip {
-    int x, y, length;
-    uint32_t row[STRIP + 2], above[STRIP], below[STRIP];
-    uint32_t colors[STRIP]; /* as they are looked up */
-    uint32_t mixes[STRIP];
-    uint8_t indices[STRIP];
-};
-
 static inline const uint8_t *screen_row(const struct screen *screen, const struct strip *strip)
 {
     return &screen->at[strip->y % STRIP][strip->x % STRIP];
 }
 
-static inline void read_row(uint32_t *row, const struct image *image, const struct strip *strip, int y)
-{
-    const uint8_t *pixels = image_at(image, strip->x, CLAMP(y, 0, image->height - 1));
-    if (strip->length == STRIP)
-        memcpy(row, pixels, STRIP * sizeof *row);
-    else
-        memcpy(row, pixels, (size_t)strip->length * sizeof *row);
-}
-
 /* Inside a flat run a colour stays exact: there the rounding could be seen, and saves nothing. */
-static inline void round_colors(const struct dither *dither, struct strip *strip)
+static inline void round_colors(const struct dither *dither, const struct strip *strip,
+                                uint32_t *restrict colors)
 {
     int bits = dither->rounded_bits;
     for (int i = 0; i < STRIP; i++) {
         uint32_t color = strip->row[i + 1];
         bool flat = (strip->row[i] == color) & (strip->row[i + 2] == color);
-        strip->colors[i] =
-            flat ? round_color(color, 0, PIXEL_OPAQUE) : round_color(color, bits, PIXEL_OPAQUE);
+        colors[i] = flat ? round_color(color, 0, PIXEL_OPAQUE) : round_color(color, bits, PIXEL_OPAQUE);
     }
 }
 
-static inline void dither_one_bit_alpha(const struct dither *dither, struct strip *restrict strip)
+static inline void dither_one_bit_alpha(const struct dither *dither, const struct strip *strip,
+                                        uint32_t *restrict colors)
 {
     const uint8_t *for_veils = screen_row(&dither->for_veils, strip);
     const uint8_t *for_dust = screen_row(&dither->for_dust, strip);
@@ -206,14 +188,15 @@ static inline void dither_one_bit_alpha(const struct dither *dither, struct stri
         int threshold = is_dust ? if_dust : if_veil;
         bool shows = (alpha - 128) * OUTLINE_FADE >= (threshold - 128) * softness;
         bool is_speck = (softness > 0) & (alpha <= (is_dust ? DUST_SPECK_ALPHA : VEIL_SPECK_ALPHA));
-        uint32_t color = strip->colors[i];
+        uint32_t color = colors[i];
         color = is_speck ? round_color(color, 3, SPECK_MARK) : color;
-        strip->colors[i] = shows ? color : 0;
+        colors[i] = shows ? color : 0;
     }
 }
 
 /* The fainter a colour, the less its rounding shows. */
-static inline void dither_alpha_levels(const struct dither *dither, struct strip *restrict strip)
+static inline void dither_alpha_levels(const struct dither *dither, const struct strip *strip,
+                                       uint32_t *restrict colors)
 {
     const uint8_t *thresholds = screen_row(&dither->for_veils, strip);
     uint32_t steps = (uint32_t)dither->alpha_steps;
@@ -222,10 +205,10 @@ static inline void dither_alpha_levels(const struct dither *dither, struct strip
         uint32_t color = strip->row[i + 1];
         uint32_t level = (pixel_alpha(color) * 257 * steps + thresholds[i] * 256U) >> 16;
         uint32_t alpha = level * step_size >> 16;
-        uint32_t opaque = strip->colors[i];
+        uint32_t opaque = colors[i];
         color = alpha < FAINT_ALPHA ? round_color(color, 4, alpha) : round_color(color, 3, alpha);
         color = alpha == PIXEL_OPAQUE ? opaque : color;
-        strip->colors[i] = alpha ? color : 0;
+        colors[i] = alpha ? color : 0;
     }
 }
 
@@ -234,31 +217,35 @@ static inline uint8_t entry_from(uint32_t mix, uint8_t threshold)
     return (uint8_t)((uint8_t)(mix >> 16) > threshold ? mix >> 8 : mix);
 }
 
-VECTORISED static void look_up(struct dither *dither, struct strip *restrict strip)
+VECTORISED static void look_up(struct dither *dither, const struct strip *strip,
+                               const uint32_t *restrict colors, uint8_t *indices)
 {
+    uint32_t *mixes = dither->mixes;
     uint32_t slots[STRIP], all = UINT32_MAX, any = 0;
     for (int i = 0; i < STRIP; i++) {
-        slots[i] = slot_of(strip->colors[i], dither->rounded_bits);
-        all &= strip->colors[i], any |= strip->colors[i];
+        slots[i] = slot_of(colors[i], dither->rounded_bits);
+        all &= colors[i], any |= colors[i];
     }
     if (all == any) {
         uint32_t mix = recipe_for(dither, all, slots[0])->mix;
         for (int i = 0; i < STRIP; i++)
-            strip->mixes[i] = mix;
+            mixes[i] = mix;
     } else {
 #pragma GCC unroll 4
         for (int i = 0, length = strip->length; i < length; i++)
-            strip->mixes[i] = recipe_for(dither, strip->colors[i], slots[i])->mix;
+            mixes[i] = recipe_for(dither, colors[i], slots[i])->mix;
     }
     const uint8_t *thresholds = screen_row(&dither->for_color, strip);
+    uint8_t chosen[STRIP];
     for (int i = 0; i < STRIP; i++)
-        strip->indices[i] = entry_from(strip->mixes[i], thresholds[i]);
+        chosen[i] = entry_from(mixes[i], thresholds[i]);
+    strip_copy(strip, indices, chosen, sizeof *indices);
 }
 
 VECTORISED static void map_strip(struct dither *dither, const struct image *image, struct strip *strip,
                                  uint8_t *indices)
 {
-    read_row(strip->row + 1, image, strip, strip->y);
+    strip_read_row(strip, image);
     uint32_t all = UINT32_MAX, any = 0;
     for (int i = 1; i <= strip->length; i++) {
         all &= strip->row[i];
@@ -268,34 +255,21 @@ VECTORISED static void map_strip(struct dither *dither, const struct image *imag
         memset(indices, PALETTE_CLEAR, (size_t)strip->length);
         return;
     }
-    int after = LESSER(strip->x + strip->length, image->width - 1);
-    strip->row[0] = pixel_load(image_at(image, GREATER(strip->x - 1, 0), strip->y), 0);
-    strip->row[strip->length + 1] = pixel_load(image_at(image, after, strip->y), 0);
-    round_colors(dither, strip);
+    uint32_t colors[STRIP]; /* as they are looked up */
+    round_colors(dither, strip, colors);
     if (alpha_of(all) < PIXEL_OPAQUE && dither->alpha_steps > 1) {
-        dither_alpha_levels(dither, strip);
+        dither_alpha_levels(dither, strip, colors);
     } else if (alpha_of(all) < PIXEL_OPAQUE) {
-        read_row(strip->above, image, strip, strip->y - 1);
-        read_row(strip->below, image, strip, strip->y + 1);
-        dither_one_bit_alpha(dither, strip);
+        strip_read_above_and_below(strip, image);
+        dither_one_bit_alpha(dither, strip, colors);
     }
-    look_up(dither, strip);
-    if (strip->length == STRIP)
-        memcpy(indices, strip->indices, STRIP);
-    else
-        memcpy(indices, strip->indices, (size_t)strip->length);
+    look_up(dither, strip, colors, indices);
 }
 
 void dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices)
 {
-    struct strip strip = { 0 };
-    for (strip.y = area.y; strip.y < area.y + area.height; strip.y++) {
-        for (strip.x = area.x; strip.x < area.x + area.width; strip.x += STRIP) {
-            strip.length = LESSER(area.x + area.width - strip.x, STRIP);
-            map_strip(dither, image, &strip, indices);
-            indices += strip.length;
-        }
-    }
+    for (struct strip strip = { 0 }; strip_next(&strip, area); indices += strip.length)
+        map_strip(dither, image, &strip, indices);
 }
 
 bool dither_is_at_a_loss(struct dither *dither, const struct image *image)

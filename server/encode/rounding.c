@@ -1,41 +1,26 @@
 #include "encode/rounding.h"
 
 #include "encode/screen.h"
-#include "image/pixel.h"
+#include "encode/strip.h"
 
 enum {
     ONE = 1 << 16,
-    STRIP = 64,      /* pixels rounded at a time */
     SCREEN_BITS = 2, /* a larger screen costs more bytes than its finer shades are worth */
 };
 
 /* Dithering fades out between these numbers of steps of alpha: its cost grows as the bands it hides fade. */
 enum { COARSE_STEPS = 12, FINE_STEPS = 36 };
 
-/* Up to STRIP pixels of a row, with those around them. */
-struct strip {
-    int x, y, length;
-    uint32_t row[STRIP + 2];
-    const uint8_t *above, *below;
-};
-
 typedef void strip_rounder(const struct strip *strip, uint32_t amount, uint8_t *restrict pixels);
 
 static void round_strips(const struct image *frame, struct rect area, strip_rounder *round, int amount,
                          struct image *part)
 {
-    struct strip strip;
-    for (strip.y = area.y; strip.y < area.y + area.height; strip.y++)
-        for (strip.x = area.x; strip.x < area.x + area.width; strip.x += STRIP) {
-            const uint8_t *row = image_at(frame, 0, strip.y);
-            strip.length = LESSER(area.x + area.width - strip.x, STRIP);
-            strip.row[0] = pixel_load(row, GREATER(strip.x - 1, 0));
-            memcpy(strip.row + 1, image_at(frame, strip.x, strip.y), (size_t)strip.length * 4);
-            strip.row[strip.length + 1] = pixel_load(row, LESSER(strip.x + strip.length, frame->width - 1));
-            strip.above = image_at(frame, strip.x, GREATER(strip.y - 1, 0));
-            strip.below = image_at(frame, strip.x, LESSER(strip.y + 1, frame->height - 1));
-            round(&strip, amount, image_at(part, strip.x - area.x, strip.y - area.y));
-        }
+    for (struct strip strip = { 0 }; strip_next(&strip, area);) {
+        strip_read_row(&strip, frame);
+        strip_read_above_and_below(&strip, frame);
+        round(&strip, amount, image_at(part, strip.x - area.x, strip.y - area.y));
+    }
 }
 
 /* Ties go down and up by turns, so that an even step does not brighten the picture. */
@@ -67,8 +52,7 @@ VECTORISED static void round_alpha(const struct strip *strip, uint32_t steps, ui
     for (int i = 0; i < strip->length; i++) {
         uint32_t exact = pixel_alpha(strip->row[i + 1]);
         bool is_dust = screen_is_dust(exact, pixel_alpha(strip->row[i]), pixel_alpha(strip->row[i + 2]),
-                                      pixel_alpha(pixel_load(strip->above, i)),
-                                      pixel_alpha(pixel_load(strip->below, i)));
+                                      pixel_alpha(strip->above[i]), pixel_alpha(strip->below[i]));
         int if_veil = screen_narrowed(screen_threshold(strip->x + i, strip->y, SCREEN_BITS), swing);
         uint32_t threshold = is_dust ? 128 : if_veil;
         uint32_t step = (exact * 257 * steps + threshold * 256) / ONE;

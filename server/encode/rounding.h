@@ -3,8 +3,7 @@
 
 #include "image/image.h"
 
-/* In both, `part` starts as a copy of `area` of `frame`. Pixels at the frame's edge are their own neighbours.
- */
+/* In both, `part` starts as a copy of `area` of `frame`. */
 
 /* To multiples of `step`, or to 255. Flat runs stay exact: there it could be seen, and saves nothing. */
 void rounding_of_color(const struct image *frame, struct rect area, int step, struct image *part);

@@ -75,8 +75,9 @@ VECTORISED static void find_changes(const struct patch *patch, int y, change *re
 VECTORISED static change largest_change(const change *columns)
 {
     change largest = 0;
-    for (uint16_t i = 0; i < (CELL_SIDE + 2 * REACH) * 4; i++) {
-        change here = (i % 4 == ALPHA) & (columns[i] > UINT8_MAX) ? UINT8_MAX << 8 : columns[i];
+    for (int i = 0; i < (CELL_SIDE + 2 * REACH) * 4; i++) {
+        change if_changed = i % 4 == ALPHA ? UINT8_MAX << 8 : 0;
+        change here = columns[i] | (columns[i] > UINT8_MAX ? if_changed : 0);
         largest = GREATER(largest, here);
     }
     return largest;

@@ -48,9 +48,10 @@ VECTORISED static bool is_dusty(const struct patch *patch)
     struct rect rect = patch->rect;
     int specks = 0, pixels = 0;
     for (int y = rect.y + 1; y < rect.y + rect.height - 1; y += SAMPLED_ROW_STEP, pixels += rect.width)
-        for (int x = rect.x + 1; x < rect.x + rect.width - 1; x++)
-            specks +=
-                (prominence(patch->frame, x, y) > SPECK_CONTRAST) & (prominence(patch->before, x, y) <= 0);
+        for (int x = rect.x + 1; x < rect.x + rect.width - 1; x++) {
+            int now = prominence(patch->frame, x, y), before = prominence(patch->before, x, y);
+            specks += (now > SPECK_CONTRAST) & (before <= 0);
+        }
     return specks > pixels / DUSTY_PIXELS_PER_SPECK;
 }
 
