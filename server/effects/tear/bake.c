@@ -5,8 +5,10 @@
 #include "effects/underlay.h"
 #include "image/pixel.h"
 
-/* How far the shadow of a torn edge falls into the hole, and how far baked.glsl measures round the flap. */
-static const float EDGE_SHADOW_REACH = 0.05F, OUTLINE_REACH = 0.04F, OUTLINE_PIXELS = 5;
+/* How far the shadow of a torn edge falls into the hole. */
+static const float EDGE_SHADOW_REACH = 0.05F;
+/* How far to either side of the flap's edge its anti-aliasing reads the outline. */
+static const float SMOOTHING_PIXELS = 3.5F;
 /* Allows for rounding, and for filtered reads just beyond the limit. */
 enum { FRINGE_PIXELS = 4 };
 enum { FIELD_UNIT = 1 };
@@ -93,7 +95,7 @@ struct tear_baked tear_bake(const struct tear *tear, const struct tear_layout *l
                             const struct tear_field *field, const struct stage *stage, float limit,
                             const struct gl_texture *scratch)
 {
-    float reach = fmaxf(OUTLINE_REACH, OUTLINE_PIXELS * layout->pixel + field->slack);
+    float reach = fmaxf(TEAR_OUTLINE_REACH, SMOOTHING_PIXELS * layout->pixel + field->slack);
     struct tear_baked baked = {
         .tiles = tear_tiles_new(stage->arena, layout, field, fmaxf(EDGE_SHADOW_REACH, reach), reach),
         .outline = gl_texture_new(stage->arena, GL_RGBA8, stage->width, stage->height, GL_LINEAR, NULL),

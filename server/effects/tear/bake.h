@@ -4,6 +4,9 @@
 
 #include "effects/tear/tiles.h"
 
+/* How far round its edge the flap is measured and shades what is under it, as in baked.glsl. */
+#define TEAR_OUTLINE_REACH 0.04F
+
 struct tear_baked {
     struct tear_tiles tiles;
     struct image marks;        /* of the edge runs, laid end to end */

@@ -1,5 +1,6 @@
 #include "effects/tear/curl_draw.h"
 
+#include "effects/tear/bake.h"
 #include "effects/tear/paper.h"
 
 /* One bit of a uniform each. Layers beyond these are deep inside the roll. */
@@ -12,8 +13,6 @@ enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
 static const float SLICE_WIDTH = 0.02F, LEAST_SLICE_PIXELS = 6;
 /* Like slices are drawn together, but no more than this many, so that the runs hug the roll. */
 enum { SLICES_IN_RUN = 12 };
-/* How far beyond its edge a layer shades those under it: OUTLINE_REACH in baked.glsl. */
-static const float LAYER_SHADE_REACH = 0.04F;
 /* Paper that tears roughly also gets dented. */
 static const float MOST_CRUMPLE = 1.5F;
 /* Room for anti-aliasing. */
@@ -136,7 +135,7 @@ static void draw_slices(const struct roll *roll, struct interval across)
     for (int i = 1, count = (int)ceilf((across.to - across.from) / width); i <= count; i++) {
         struct interval slice = { run.to, across.from + i * width };
         bool shows = layers_near(roll, slice, fringe) != 0;
-        uint32_t layers = shows ? layers_near(roll, slice, fmaxf(LAYER_SHADE_REACH, fringe)) : 0;
+        uint32_t layers = shows ? layers_near(roll, slice, fmaxf(TEAR_OUTLINE_REACH, fringe)) : 0;
         if (layers != run_layers || i % SLICES_IN_RUN == 0) {
             draw_run(roll, run, run_layers);
             run.from = slice.from;

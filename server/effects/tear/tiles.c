@@ -52,9 +52,7 @@ static void add_row(struct tear_tiles *tiles, const struct tiling *tiling, int t
 struct tear_tiles tear_tiles_new(struct arena *arena, const struct tear_layout *layout,
                                  const struct tear_field *field, float hole_reach, float print_reach)
 {
-    struct tiling tiling = { layout,
-                             field,
-                             { -hole_reach - field->grid.step, print_reach + field->grid.step } };
+    struct tiling tiling = { layout, field, { -hole_reach, print_reach } };
     int wanted = LESSER(layout->picture.width, layout->picture.height) / TILES_ACROSS;
     struct tear_tiles tiles = { .side = CLAMP(wanted / SIDE_STEP * SIDE_STEP, SIDE_STEP, MOST_SIDE) };
     int rows = (layout->canvas_height + tiles.side - 1) / tiles.side;
