@@ -46,7 +46,6 @@ struct launch {
     const char *path, *const *arguments;
     int streams[STANDARD_STREAMS];
     pid_t parent;
-    char **environment;
 };
 
 /* Runs in the caller's memory until exec, so it makes nothing but system calls. Returns only on failure. */
@@ -62,20 +61,8 @@ static int become_ffmpeg(void *argument)
         ready = ready && dup2(streams[i], i) == i;
     closefrom(STANDARD_STREAMS);
     if (ready)
-        execve(launch->path, (char *const *)launch->arguments, launch->environment);
+        execv(launch->path, (char *const *)launch->arguments);
     return EXIT_NOT_RUN;
-}
-
-/* The codecs touch hundreds of megabytes for a large frame. In small pages, that is a third of their time. */
-static char **environment_with_huge_pages(struct arena *arena)
-{
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    char **environment = ARENA_ARRAY(arena, char *, count + 2);
-    environment[0] = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
-    memcpy(environment + 1, environ, count * sizeof *environ);
-    return environment;
 }
 
 /* fork would make every page of a worker fault again, and posix_spawn cannot tie a child's life to ours. */
@@ -83,7 +70,6 @@ static pid_t spawn(struct launch *launch)
 {
     struct arena *arena = arena_new();
     launch->parent = getpid();
-    launch->environment = environment_with_huge_pages(arena);
     char *stack = arena_alloc(arena, LAUNCH_STACK);
     pid_t pid = clone(become_ffmpeg, stack + LAUNCH_STACK, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     arena_free(arena);
