@@ -3,7 +3,7 @@
 // an edge that is smoothed before it is clipped to white comes out jagged.
 #include "hose/surface.glsl"
 
-const vec3 KEY_LIGHT = vec3(-0.50, 0.60, 0.625); // as in occlusion.h
+const vec3 KEY_LIGHT = vec3(-0.50, 0.60, 0.625); // as in girdle.c
 const vec3 FILL_LIGHT = vec3(0.92, 0.24, 0.2);
 const vec3 RIM_LIGHT = vec3(0.1, 0.97, -0.2);
 const vec3 FRONT_LIGHT = vec3(0.0, 0.7, 0.714); // only metal shows it

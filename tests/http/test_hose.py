@@ -144,6 +144,16 @@ def test_a_still_is_the_frame_of_any_animation(still, frames, effect):
     assert (frames(effect, 9, width=75, height=51)[2] == expected).all()
 
 
+@pytest.mark.parametrize("effect, width", [
+    (hose(preset="sign"), 300), (hose(preset="coil"), 120),
+    (hose(curve=path("M0 0H30V4H2V-3M0 8H30"), radius=0.4, material="stripes", others=[dict(curve="sine")]), 300),
+], ids=["neon", "oversampled", "crossing"])
+def test_a_frame_keeps_nothing_wrong_from_the_one_before(still, frames, effect, width):
+    forward, reverse = (frames(effect, 17, width=width, playback=way) for way in ("forward", "reverse"))
+    assert (forward == reverse[::-1]).all()
+    assert (forward[13] == still(effect, width=width, at=13 / 16)).all()
+
+
 @pytest.mark.parametrize("effect", [
     hose(curve="sine", motion="turn"),
     hose(preset="duct", motion="turn"),

@@ -9,28 +9,12 @@ enum { STATION_BUDGET = 320, MOST_STRANDS = 256, MOST_STATIONS = STATION_BUDGET 
 /* An obstacle is felt within this many of its radii, or of its lengths if that is further. */
 static const float RANGE_RADII = 10, RANGE_LENGTHS = 4;
 
-/* How fast the cones towards the key light and along the reflection widen, per unit of distance. */
-static const float KEY_SPREAD = 0.36f, MIRROR_SPREAD = 0.13f;
-
-/* Optical depths per unit of the three sums. */
-static const float AMBIENT_DEPTH = 0.5f, KEY_DEPTH = 1.5f, MIRROR_DEPTH = 1.9f;
-
 /* Radii. A station that lies nearer than this to another's axis is taken for its neighbour on the tube. */
 static const float NEIGHBOUR_OFFSET = 0.6f;
 
 /* The stations of one strand. */
 struct run {
     int first, count;
-};
-
-/* In view space. */
-struct station {
-    struct node at;
-    float radius;
-    float width;  /* of its shadow; more than the radius where stations are far apart, so that they merge */
-    float area;   /* of its outline; 0 for one that has not grown or that shines */
-    float range2; /* the square of the distance within which it is felt */
-    int lit;      /* whether its girdle is wanted; an int leaves no padding to compare */
 };
 
 struct occlusion {
@@ -42,7 +26,6 @@ struct occlusion {
     float x[MOST_STATIONS], y[MOST_STATIONS], z[MOST_STATIONS], range2[MOST_STATIONS];
     struct girdle girdles[MOST_STATIONS];
     bool pierces[MOST_STATIONS];
-    float cosines[OCCLUSION_DIRECTIONS], sines[OCCLUSION_DIRECTIONS];
 };
 
 /* A curve of one strand may be keyframed, and is divided by its greatest length. */
@@ -70,10 +53,6 @@ struct occlusion *hose_occlusion_new(struct arena *arena, const struct scene *sc
 {
     struct occlusion *occlusion = ARENA_NEW(arena, struct occlusion);
     allot_stations(occlusion, scene);
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        occlusion->cosines[i] = cosf(2 * GLM_PIf * i / OCCLUSION_DIRECTIONS);
-        occlusion->sines[i] = sinf(2 * GLM_PIf * i / OCCLUSION_DIRECTIONS);
-    }
     return occlusion;
 }
 
@@ -118,105 +97,18 @@ static void place_stations(struct occlusion *occlusion, const struct scene *scen
     }
 }
 
-/*
- * Points all round a station's surface. A way from its axis is measured once along `normal`, `binormal` and
- * `sight`, and how it looks from each point follows from that.
- */
-struct probes {
-    vec3s normal, binormal, sight;
-    /* The reflected line of sight is `sight` plus this much of the point's own normal. */
-    float bounce[OCCLUSION_DIRECTIONS];
-    /* How far the point is ahead of the axis, towards the key light and along the reflection. */
-    float key_lead[OCCLUSION_DIRECTIONS], mirror_lead[OCCLUSION_DIRECTIONS];
-};
-
-static inline vec2s in_section(const struct probes *probes, vec3s way)
-{
-    return (vec2s){ { glms_vec3_dot(way, probes->normal), glms_vec3_dot(way, probes->binormal) } };
-}
-
-static inline float part_outwards(const struct occlusion *occlusion, int direction, vec2s way)
-{
-    return way.x * occlusion->cosines[direction] + way.y * occlusion->sines[direction];
-}
-
-static inline void aim_probes(const struct occlusion *occlusion, const struct station *station,
-                              struct probes *probes)
-{
-    probes->normal = station->at.normal;
-    probes->binormal = glms_vec3_cross(station->at.tangent, station->at.normal);
-    probes->sight = glms_vec3_negate(view_to_eye(station->at.position));
-    vec2s sight = in_section(probes, probes->sight), light = in_section(probes, KEY_LIGHT);
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        float facing = part_outwards(occlusion, i, sight);
-        probes->bounce[i] = -2 * LESSER(facing, 0);
-        probes->key_lead[i] = station->radius * part_outwards(occlusion, i, light);
-        probes->mirror_lead[i] = station->radius * fabsf(facing);
-    }
-}
-
-/* How much of a cone an obstacle fills, per unit of its area. */
-static inline float cone_cover(float distance2, float along, float inverse_width2)
-{
-    float inside = GREATER(1 - (distance2 - along * along) * inverse_width2, 0);
-    return along > 0 ? inside * inside * inverse_width2 : 0;
-}
-
-/* A tube's own neighbouring stations lie a whole radius below its surface, and so add nothing. */
-static inline __attribute__((always_inline)) void
-add_obstacle(const struct occlusion *occlusion, const struct station *from, const struct probes *probes,
-             const struct station *obstacle, float weight, struct girdle *restrict sums)
-{
-    vec3s way = glms_vec3_sub(obstacle->at.position, from->at.position);
-    float apart = glms_vec3_norm(way), radius = from->radius, area = obstacle->area * weight;
-    float end_on = glms_vec3_dot(way, obstacle->at.tangent), softness = obstacle->width * obstacle->width / 4;
-    float broadside = area * sqrtf(GREATER(1 - end_on * end_on / (apart * apart + softness), 0.1f));
-    float key_width = obstacle->width + KEY_SPREAD * apart,
-          mirror_width = obstacle->width + MIRROR_SPREAD * apart;
-    float key_scale = 1 / (key_width * key_width), mirror_scale = 1 / (mirror_width * mirror_width);
-    float sink = radius - 0.7f * LESSER(obstacle->radius, radius), inverse_radius = 1 / obstacle->radius;
-    float nearby = broadside / (apart + obstacle->width), across2 = apart * apart + radius * radius;
-    float to_key = glms_vec3_dot(way, KEY_LIGHT), ahead = glms_vec3_dot(way, probes->sight);
-    vec2s aside = in_section(probes, way);
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        float outwards = part_outwards(occlusion, i, aside), distance2 = across2 - 2 * radius * outwards;
-        float height = GREATER(outwards - sink, 0), above = area * LESSER(height * inverse_radius, 1);
-        float to_mirror = ahead + probes->bounce[i] * outwards - probes->mirror_lead[i];
-        sums->ambient[i] += nearby * height / (distance2 + softness);
-        sums->key[i] += above * cone_cover(distance2, to_key - probes->key_lead[i], key_scale);
-        sums->mirror[i] += above * cone_cover(distance2, to_mirror, mirror_scale);
-    }
-}
-
-/* Close to exp(-depth), and quick to vectorise. */
-static inline float transmission(float depth)
-{
-    return 1 / (1 + depth * (1 + depth * (0.5f + depth * 0.25f)));
-}
-
-/* The reflection turns twice as fast as the normal, so its samples are too far apart to be used sharp. */
-static inline void soften(float *values)
-{
-    float padded[OCCLUSION_DIRECTIONS + 2] = { values[OCCLUSION_DIRECTIONS - 1],
-                                               [OCCLUSION_DIRECTIONS + 1] = values[0] };
-    memcpy(padded + 1, values, sizeof(float) * OCCLUSION_DIRECTIONS);
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
-        values[i] = 0.27f * (padded[i] + padded[i + 2]) + 0.46f * padded[i + 1];
-}
-
-/* Lists the stations that are felt at a place. `room` is each one's squared range less its squared distance.
- */
-static inline __attribute__((always_inline)) int find_near(const struct occlusion *occlusion, vec3s from,
-                                                           float *restrict room, int *restrict near)
+/* Lists the stations that are felt at a place, and returns their number. */
+VECTORISED static int find_near(const struct occlusion *occlusion, vec3s from, int *restrict near)
 {
     for (int i = 0; i < occlusion->station_count; i++) {
         float x = occlusion->x[i] - from.x, y = occlusion->y[i] - from.y, z = occlusion->z[i] - from.z;
-        room[i] = occlusion->range2[i] - (x * x + y * y + z * z);
+        near[i] = x * x + y * y + z * z < occlusion->range2[i];
     }
     int count = 0;
     for (int i = 0; i < occlusion->station_count; i++) {
+        int is_near = near[i];
         near[count] = i;
-        count += room[i] > 0;
+        count += is_near;
     }
     return count;
 }
@@ -229,34 +121,14 @@ static inline bool runs_into(const struct station *station, const struct station
            apart2 - ahead * ahead > glm_pow2(NEIGHBOUR_OFFSET * station->radius);
 }
 
-VECTORISED static void measure_station(struct occlusion *occlusion, int index)
+static void measure_station(struct occlusion *occlusion, int index)
 {
     const struct station *station = &occlusion->stations[index];
-    bool pierces = false;
-    float room[MOST_STATIONS];
-    int near[MOST_STATIONS], near_count = find_near(occlusion, station->at.position, room, near);
-    struct probes probes;
-    struct girdle sums = { 0 }, *girdle = &occlusion->girdles[index];
-    aim_probes(occlusion, station, &probes);
-    for (const int *i = near; i < near + near_count; i++) {
-        const struct station *obstacle = &occlusion->stations[*i];
-        add_obstacle(occlusion, station, &probes, obstacle,
-                     LESSER(1.5f * room[*i] / occlusion->range2[*i], 1), &sums);
-        pierces |= *i < index && runs_into(station, obstacle);
-    }
-    occlusion->pierces[index] = pierces;
-    soften(sums.mirror);
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
-        girdle->ambient[i] = transmission(AMBIENT_DEPTH * sums.ambient[i]);
-        girdle->key[i] = transmission(KEY_DEPTH * sums.key[i]);
-        girdle->mirror[i] = transmission(MIRROR_DEPTH * sums.mirror[i]);
-    }
-}
-
-static void open_girdle(struct girdle *girdle)
-{
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
-        girdle->ambient[i] = girdle->key[i] = girdle->mirror[i] = 1;
+    int near[MOST_STATIONS], near_count = find_near(occlusion, station->at.position, near);
+    hose_girdle_measure(&occlusion->girdles[index], station, occlusion->stations, near, near_count);
+    occlusion->pierces[index] = false;
+    for (int i = 0; i < near_count && near[i] < index; i++)
+        occlusion->pierces[index] |= runs_into(station, &occlusion->stations[near[i]]);
 }
 
 static bool has_changed(const struct occlusion *occlusion, int index)
@@ -290,7 +162,7 @@ void hose_occlusion_measure(struct occlusion *occlusion, const struct scene *sce
             changed[changed_count++] = i;
     for (int i = 0; i < occlusion->station_count; i++) {
         if (!occlusion->stations[i].lit) {
-            open_girdle(&occlusion->girdles[i]);
+            hose_girdle_open(&occlusion->girdles[i]);
             occlusion->pierces[i] = false;
         } else if (is_stale(occlusion, i, changed, changed_count)) {
             measure_station(occlusion, i);
@@ -302,14 +174,14 @@ void hose_occlusion_girdle(const struct occlusion *occlusion, int hose, int stra
                            struct girdle *girdle)
 {
     if (occlusion->first_run[hose] < 0) {
-        open_girdle(girdle);
+        hose_girdle_open(girdle);
         return;
     }
     struct run run = occlusion->runs[occlusion->first_run[hose] + strand];
     float place = CLAMP(share_of_strand, 0, 1) * (run.count - 1);
     int before = LESSER((int)place, run.count - 2);
     const struct girdle *from = &occlusion->girdles[run.first + before], *to = from + 1;
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++) {
+    for (int i = 0; i < GIRDLE_DIRECTIONS; i++) {
         girdle->ambient[i] = glm_lerp(from->ambient[i], to->ambient[i], place - before);
         girdle->key[i] = glm_lerp(from->key[i], to->key[i], place - before);
         girdle->mirror[i] = glm_lerp(from->mirror[i], to->mirror[i], place - before);
@@ -328,29 +200,4 @@ bool hose_occlusion_pierces(const struct occlusion *occlusion, int hose, int str
         if (occlusion->pierces[run.first + i])
             return true;
     return false;
-}
-
-struct exposure hose_girdle_at(const struct girdle *girdle, float turns)
-{
-    float place = (turns - floorf(turns)) * OCCLUSION_DIRECTIONS, share = place - floorf(place);
-    int from = (int)place % OCCLUSION_DIRECTIONS, to = (from + 1) % OCCLUSION_DIRECTIONS;
-    return (struct exposure){ glm_lerp(girdle->ambient[from], girdle->ambient[to], share),
-                              glm_lerp(girdle->key[from], girdle->key[to], share),
-                              glm_lerp(girdle->mirror[from], girdle->mirror[to], share) };
-}
-
-static void even_out(float *values, float share)
-{
-    float sum = 0;
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
-        sum += values[i];
-    for (int i = 0; i < OCCLUSION_DIRECTIONS; i++)
-        values[i] = glm_lerp(values[i], sum / OCCLUSION_DIRECTIONS, share);
-}
-
-void hose_girdle_even_out(struct girdle *girdle, float share)
-{
-    even_out(girdle->ambient, share);
-    even_out(girdle->key, share);
-    even_out(girdle->mirror, share);
 }
