@@ -76,11 +76,11 @@ static uint32_t layers_near(const struct roll *roll, struct interval slice, floa
     uint32_t layers = 0;
     for (int i = 0; i < roll->layer_count; i++) {
         struct tear_layer layer = tear_roll_layer(pose, roll->first_layer + i);
-        float nearest = fminf(layer.paper.from * scales.from, layer.paper.from * scales.to);
-        float furthest = fmaxf(layer.paper.to * scales.from, layer.paper.to * scales.to);
+        float nearest = LESSER(layer.paper.from * scales.from, layer.paper.from * scales.to);
+        float furthest = GREATER(layer.paper.to * scales.from, layer.paper.to * scales.to);
         struct interval paper =
             tear_flap_across(roll->flap, (struct interval){ pose->anchor - furthest - margin,
-                                                            pose->anchor - fmaxf(nearest, 0) + margin });
+                                                            pose->anchor - GREATER(nearest, 0) + margin });
         float lowest = scales.from * (pose->height - (i % 2 ? 0 : layer.radius));
         float highest = scales.to * (pose->height + (i % 2 ? layer.radius : 0));
         if (paper.to - roll->layout->shear * lowest + margin > slice.from &&

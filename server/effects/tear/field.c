@@ -117,6 +117,15 @@ static float gentleness(const struct tear_grid *grid, const float *hole, float o
     return outline > 0 ? CLAMP(2 * area / outline / BROAD_STROKE, LEAST_GENTLENESS, 1) : 1;
 }
 
+/* Whether the mask takes more than two cells anywhere to rise from the hole's level to the print's. */
+static bool is_soft(const struct tear_grid *grid, const float *values, const float *hole)
+{
+    int far_from_hole = 0;
+    for (int i = 0, count = tear_grid_count(grid); i < count; i++)
+        far_from_hole += (values[i] < PRINT_LEVEL) & (hole[i] > grid->step);
+    return far_from_hole > 0;
+}
+
 /* Returns the share of the wanted roughness that the mask can bear. */
 static float trace_mask(struct tear_field *field, const struct tear *tear, const struct image *mask,
                         struct arena *scratch)
@@ -126,8 +135,10 @@ static float trace_mask(struct tear_field *field, const struct tear *tear, const
     float *hole = ARENA_ARRAY(scratch, float, count), *print = ARENA_ARRAY(scratch, float, count);
     read_mask(&field->grid, mask, tear->invert, values);
     float outline = tear_contour_distances(&field->grid, values, HOLE_LEVEL, hole);
-    tear_contour_distances(&field->grid, values, PRINT_LEVEL, print);
-    set_edges(field, hole, print, tear->rim);
+    bool rim_hides_print = tear->rim >= 2 * field->grid.step && !is_soft(&field->grid, values, hole);
+    if (!rim_hides_print)
+        tear_contour_distances(&field->grid, values, PRINT_LEVEL, print);
+    set_edges(field, hole, rim_hides_print ? hole : print, tear->rim);
     return gentleness(&field->grid, hole, outline);
 }
 

@@ -10,7 +10,7 @@ static bool is_in_lane(const struct tear_flap *flap, const struct tear_layout *l
                        float margin)
 {
     float offset = tear_dot(place, layout->beam);
-    return offset >= flap->lane.from - margin && offset < flap->lane.to + margin;
+    return (offset >= flap->lane.from - margin) & (offset < flap->lane.to + margin);
 }
 
 static void clear_bins(struct tear_flap *flap, const struct tear_layout *layout)
@@ -70,24 +70,24 @@ struct interval tear_flap_across(const struct tear_flap *flap, struct interval a
     return across;
 }
 
-static inline float opacity_at(const struct tear_flap *flap, const struct tear_layout *layout,
-                               const struct tear_field *field, struct xy place)
+/* The cells are found first and read afterwards, so that the first loop vectorises. */
+VECTORISED void tear_flap_opacities(const struct tear_flap *flap, const struct tear_layout *layout,
+                                    const struct tear_field *field, struct xy first, float spacing, int count,
+                                    float *restrict opacities)
 {
     const struct tear_grid *grid = &field->grid;
-    if (place.x < 0 || place.y < 0 || place.x >= layout->size.x || place.y >= layout->size.y ||
-        !is_in_lane(flap, layout, place, 0))
-        return 0;
-    int column = LESSER((int)(place.x / grid->step), grid->columns - 1);
-    int cell = LESSER((int)(place.y / grid->step), grid->rows - 1) * grid->columns + column;
-    float inside = 0.5F - field->edges[cell].print / grid->step;
-    return CLAMP(inside, 0, 1) * field->alpha[cell];
-}
-
-void tear_flap_opacities(const struct tear_flap *flap, const struct tear_layout *layout,
-                         const struct tear_field *field, struct xy first, float spacing, int count,
-                         float *restrict opacities)
-{
-    for (int i = 0; i < count; i++)
-        opacities[i] = opacity_at(flap, layout, field,
-                                  tear_place_of(layout, (struct xy){ first.x + i * spacing, first.y }));
+    float scale = 1 / grid->step;
+    int cells[TEAR_FLAP_MOST_POINTS];
+    for (int i = 0; i < count; i++) {
+        struct xy place = tear_place_of(layout, (struct xy){ first.x + i * spacing, first.y });
+        bool is_paper = (LESSER(place.x, place.y) >= 0) & (place.x < layout->size.x) &
+                        (place.y < layout->size.y) & is_in_lane(flap, layout, place, 0);
+        int column = LESSER((int)(place.x * scale), grid->columns - 1),
+            row = LESSER((int)(place.y * scale), grid->rows - 1);
+        cells[i] = is_paper ? row * grid->columns + column : -1;
+    }
+    for (int i = 0; i < count; i++) {
+        float inside = cells[i] < 0 ? 0 : 0.5F - field->edges[cells[i]].print * scale;
+        opacities[i] = inside > 0 ? LESSER(inside, 1) * field->alpha[cells[i]] : 0;
+    }
 }

@@ -3,7 +3,7 @@
 
 #include "effects/tear/field.h"
 
-enum { TEAR_FLAP_BINS = 192 };
+enum { TEAR_FLAP_BINS = 192, TEAR_FLAP_MOST_POINTS = 63 };
 
 struct tear_flap {
     struct interval lane;
@@ -20,7 +20,8 @@ void tear_flap_measure(struct tear_flap *flap, const struct tear_layout *layout,
 /* The extent across the track of one stretch of the flap; empty if there is no paper there. */
 struct interval tear_flap_across(const struct tear_flap *flap, struct interval along);
 
-/* Roughly how opaque the flap is, from 0 to 1, at points `spacing` apart along the track. */
+/* Roughly how opaque the flap is, from 0 to 1, at up to TEAR_FLAP_MOST_POINTS points `spacing` apart along
+ * the track. */
 void tear_flap_opacities(const struct tear_flap *flap, const struct tear_layout *layout,
                          const struct tear_field *field, struct xy first, float spacing, int count,
                          float *opacities);

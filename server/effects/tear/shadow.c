@@ -8,7 +8,7 @@
 
 enum { CLOSE_BLUR = 3, WIDE_BLUR = 7, MARGIN = WIDE_BLUR + 2, MOST_CELLS = 384 * 384, MOST_SIDE = 2048 };
 /* Stretches of paper that are cast together. */
-enum { BATCH = 63 };
+enum { BATCH = TEAR_FLAP_MOST_POINTS };
 
 /* How far a shadow falls from the paper, for each length of height. */
 static const float CLOSE_THROW = 0.1F, WIDE_THROW = 0.5F;
@@ -112,14 +112,20 @@ static void cast_batch(struct tear_shadow *shadow, const struct tear_flap *flap,
     struct xy flat[BATCH + 1];
     struct xyz bent[BATCH + 1];
     struct drops close, wide;
+    struct xy middle = { start.x + shadow->spacing / 2, start.y };
+    tear_flap_opacities(flap, shadow->layout, shadow->field, middle, shadow->spacing, count, opacities);
+    int first = 0;
+    while (first < count && opacities[first] == 0)
+        first++;
+    while (first < count && opacities[count - 1] == 0)
+        count--;
+    count -= first;
     for (int i = 0; i <= count; i++)
-        flat[i] = (struct xy){ LESSER(start.x + i * shadow->spacing, end), start.y };
-    start.x += shadow->spacing / 2;
-    tear_flap_opacities(flap, shadow->layout, shadow->field, start, shadow->spacing, count, opacities);
+        flat[i] = (struct xy){ LESSER(start.x + (first + i) * shadow->spacing, end), start.y };
     tear_pose_bend(pose, flat, count + 1, bent);
     aim(shadow, bent, count, &close, &wide);
-    drop(shadow, shadow->close, &close, opacities, count);
-    drop(shadow, shadow->wide, &wide, opacities, count);
+    drop(shadow, shadow->close, &close, opacities + first, count);
+    drop(shadow, shadow->wide, &wide, opacities + first, count);
 }
 
 void tear_shadow_cast(struct tear_shadow *shadow, const struct tear_flap *flap, const struct tear_pose *pose)

@@ -53,16 +53,11 @@ static float claws_distance(struct shape shape, struct xy point)
 
 static inline float distance_to(enum tear_mask mask, struct shape shape, struct xy point)
 {
-    switch (mask) {
-    case TEAR_BAND:
+    if (mask == TEAR_BAND)
         return band_distance(shape, point);
-    case TEAR_DIAGONAL:
+    if (mask == TEAR_DIAGONAL)
         return wedge_distance(shape, point);
-    case TEAR_CLAW:
-        return claws_distance(shape, point);
-    default:
-        return -DEEP;
-    }
+    return mask == TEAR_CLAW ? claws_distance(shape, point) : -DEEP;
 }
 
 static struct xy middle_of(const struct tear *tear, const struct tear_layout *layout)

@@ -36,17 +36,19 @@ static inline float behind_fold(struct crossing crossing, int x)
     return fold - (crossing.along + x * crossing.along_step);
 }
 
-/* Whether no fold has reached any of a run. */
-static bool lies_ahead(struct crossing crossing, struct rect area)
+/* The pixels of a row that any fold may have passed. */
+static struct interval reached(struct crossing crossing)
 {
+    static const float rounding = 1e-4F, least_step = 1e-12F;
     float furthest = GREATER(crossing.folds[0], GREATER(crossing.folds[1], crossing.folds[2]));
-    return furthest <
-           crossing.along + (crossing.along_step > 0 ? area.x : area.x + area.width) * crossing.along_step;
+    float run = (furthest - crossing.along + rounding) / GREATER(fabsf(crossing.along_step), least_step);
+    return crossing.along_step > 0 ? (struct interval){ -INFINITY, run + 1 }
+                                   : (struct interval){ -run, INFINITY };
 }
 
-VECTORISED static void tear_hole(struct crossing crossing, struct rect area, uint8_t *row)
+VECTORISED static void tear_hole(struct crossing crossing, int from, int to, uint8_t *row)
 {
-    for (int x = area.x; x < area.x + area.width; x++)
+    for (int x = from; x < to; x++)
         pixel_store(row, x, pixel_load(row, x) & (behind_fold(crossing, x) > 0 ? 0 : UINT32_MAX));
 }
 
@@ -73,16 +75,16 @@ static inline uint32_t marked(uint32_t print, uint32_t mark, struct color paper,
            level_of(alpha * (ink + shown * (bare + shade))) << 24;
 }
 
-VECTORISED static void tear_edge(const struct tear *tear, struct crossing crossing, struct rect area,
+VECTORISED static void tear_edge(const struct tear *tear, struct crossing crossing, int from, int to,
                                  const uint8_t *restrict marks, uint8_t *restrict row)
 {
     struct color paper = tear->paper;
     float fade_rate = 1 / fminf(FADE_LENGTH, tear->radius);
-    for (int x = area.x; x < area.x + area.width; x++) {
+    for (int x = from; x < to; x++) {
         uint32_t print = pixel_load(row, x);
         float behind = behind_fold(crossing, x);
         float shown = pixel_alpha(print) < PIXEL_OPAQUE ? CLAMP(behind * fade_rate, 0, 1) : 1;
-        uint32_t torn = marked(print, pixel_load(marks, x - area.x), paper, shown);
+        uint32_t torn = marked(print, pixel_load(marks, x - from), paper, shown);
         pixel_store(row, x, behind > 0 ? torn : print);
     }
 }
@@ -92,16 +94,17 @@ static void paint_row(const void *subject, int y, uint8_t *row)
     const struct tear_sheet *sheet = subject;
     const struct tear_tiles *tiles = &sheet->baked->tiles;
     struct crossing crossing = crossing_at(sheet, y);
+    struct interval passed = reached(crossing);
     memcpy(row, image_at(sheet->source, 0, y), (size_t)sheet->source->width * 4);
     for (int i = tiles->first_runs[y / tiles->side]; i < tiles->first_runs[y / tiles->side + 1]; i++) {
         struct tear_run run = tiles->runs[i];
-        if (lies_ahead(crossing, run.area))
-            continue;
+        int end = run.area.x + run.area.width;
+        int from = (int)CLAMP(passed.from, run.area.x, end), to = (int)CLAMP(passed.to, from, end);
         if (run.kind == TEAR_TILE_HOLE)
-            tear_hole(crossing, run.area, row);
+            tear_hole(crossing, from, to, row);
         else
-            tear_edge(sheet->tear, crossing, run.area,
-                      image_at(&sheet->baked->marks, run.start, y - run.area.y), row);
+            tear_edge(sheet->tear, crossing, from, to,
+                      image_at(&sheet->baked->marks, run.start + from - run.area.x, y - run.area.y), row);
     }
 }
 
