@@ -301,6 +301,13 @@ def test_powder_that_stands_for_several_pixels_still_covers_them(still):
     assert np.all(frame == BLUE)
 
 
+def test_flakes_too_small_to_see_keep_their_total_area(still):
+    def covered(side):
+        effect = dict(NO_PARTICLES, lifetime=1, flakes=dict(count=3000, size=0.005, opacity=[1]))
+        return still(filled(side, side, RED), effect, 0.5)[..., 3].mean()
+    assert covered(100) == pytest.approx(covered(800), rel=0.35)
+
+
 @both_renderers
 def test_an_animated_source_keeps_playing_at_rest_and_in_flight(frames, shape):
     first, second = filled(40, 30, RED), filled(40, 30, BLUE)

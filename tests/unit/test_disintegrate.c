@@ -1,8 +1,10 @@
-/* The parts of disintegrate that need no GL: the grain grid, the cutters, the order and the sums. */
+/* The parts of disintegrate that need no GL: the grain grid, the cutters, the order, the roster and the sums.
+ */
 #include "effects/disintegrate/chance.h"
 #include "effects/disintegrate/cut.h"
-#include "effects/disintegrate/order.h"
-#include "effects/disintegrate/sums.h"
+#include "effects/disintegrate/grid.h"
+#include "effects/disintegrate/haze.h"
+#include "effects/disintegrate/roster.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -210,17 +212,80 @@ static void every_order_runs_from_0_to_1(void **state)
     bench->params.pace = 0.5F;
     for (int order = ORDER_DOWN; order <= ORDER_VEINS; order++) {
         bench->params.order.choice = order;
-        struct order_map map;
-        struct error error;
-        assert_true(order_bake(bench->stage.arena, survey(bench), 0, &map, &error));
+        uint32_t words[90 * 50];
+        order_bake(survey(bench), 0.5F, 0, words);
         float least = 1, most = 0;
         for (int i = 0; i < 90 * 50; i++) {
-            least = fminf(least, map.keys[i]);
-            most = fmaxf(most, map.keys[i]);
+            least = fminf(least, 2 * order_time(words[i]));
+            most = fmaxf(most, 2 * order_time(words[i]));
         }
         assert_float_equal(least, 0, 1e-3);
         assert_float_equal(most, 1, 1e-3);
     }
+}
+
+static void a_grid_of_any_pitch_follows_a_slope(void **state)
+{
+    struct bench *bench = *state;
+    const struct site *site = survey(bench);
+    float above[WIDTH + 2], below[WIDTH + 2],
+        *row = ARENA_ARRAY(bench->stage.arena, float, grid_row_room(site));
+    for (int shift = 0; shift < 6; shift++) {
+        struct grid grid = grid_new(bench->stage.arena, site, shift);
+        for (int i = 0; i < grid.columns; i++) {
+            above[i] = i << grid.shift;
+            below[i] = (i + 3) << grid.shift;
+        }
+        int y = (1 << grid.shift) - 1;
+        grid_read_row(&grid, above, below, y, row);
+        for (int x = 0; x < WIDTH; x++)
+            assert_float_equal(row[x], x + 3 * y, 1e-3);
+    }
+}
+
+/* The front crosses the rows in the first half, and each lives for a quarter. */
+static void the_roster_lists_each_living_particle_once(void **state)
+{
+    enum { COPIES = 3, ROOM = 5 * ROSTER_GROUP, HOME_BITS = 8 };
+    struct bench *bench = *state;
+    paint_blocks(bench, 1, 0);
+    bench->params.shape = SHAPE_POWDER;
+    bench->params.lifetime = bench->params.linger = 0.5F;
+    struct schedule schedule;
+    struct error error;
+    assert_true(schedule_bake(survey(bench), true, &schedule, &error));
+    struct roster roster = { &bench->site, &schedule, { COPIES, 0.5F, HOME_BITS }, .progress = 0.4F };
+    struct roster_particle list[ROOM];
+    int listed[HEIGHT][WIDTH] = { 0 };
+    for (int count; (count = roster_list(&roster, ROOM, list)) > 0;)
+        for (int i = 0; i < count; i++)
+            listed[list[i].home >> (16 + HOME_BITS)][(list[i].home & 0xffff) >> HOME_BITS] +=
+                list[i].color != 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        float age = roster.progress - 0.5F * y / (HEIGHT - 1), from_either_end = fminf(age, 0.25F - age);
+        for (int x = 0; x < WIDTH && fabsf(from_either_end) > 0.01F; x++)
+            assert_int_equal(listed[y][x], from_either_end > 0 ? COPIES : 0);
+    }
+}
+
+static void the_blur_keeps_the_amount_and_empties_the_grid(void **state)
+{
+    struct bench *bench = *state;
+    struct haze_blur blur = haze_blur_new(&bench->stage, 0, 2);
+    blur.grid.full = 2550;
+    haze_blur_aim(&blur, (struct xy){ 0.6F, 0.8F }, 2, 1);
+    struct sum *cells = ARENA_ARRAY(bench->stage.arena, struct sum, blur.grid.end);
+    cells[blur.grid.corner + 20 * blur.grid.pitch + SUMS_BLOCK] =
+        (struct sum){ 9000, 3000 | 9000U << SUM_BITS };
+    haze_blur_run(&blur, cells);
+    int totals[4] = { 0 };
+    for (size_t i = 0; i < image_size(&blur.haze.image); i++)
+        totals[i % 4] += blur.haze.image.pixels[i];
+    const int expected[] = { 900, 0, 300, 900 };
+    for (int c = 0; c < 4; c++)
+        assert_float_equal(totals[c], expected[c], 10);
+    for (int i = 0; i < blur.grid.end; i += SUMS_BLOCK)
+        assert_true(sums_block_is_empty(cells + i));
 }
 
 /* As land in splat.glsl does it, for cell 0. Returns the carry, or 0. */
@@ -279,6 +344,9 @@ int main(void)
         WITH_BENCH(a_bar_is_a_run_of_one_colour),
         WITH_BENCH(an_animated_source_is_cut_by_its_first_frame),
         WITH_BENCH(every_order_runs_from_0_to_1),
+        WITH_BENCH(a_grid_of_any_pitch_follows_a_slope),
+        WITH_BENCH(the_roster_lists_each_living_particle_once),
+        WITH_BENCH(the_blur_keeps_the_amount_and_empties_the_grid),
         cmocka_unit_test(a_pile_has_the_mean_colour_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,8 +2,6 @@
 
 #include "effects/disintegrate/chance.h"
 
-#include <string.h>
-
 enum { OCTAVES = 6, FIRST_MOTTLE_OCTAVE = 2, MOST_SAMPLES_PER_HEIGHT = 400 };
 
 /* One row of samples in a noise's own coordinates. */
@@ -16,8 +14,8 @@ static struct line line_of_row(const struct fields *fields, const struct site *s
 {
     struct rect picture = site->stage->picture;
     float x = site->visible.x - picture.x + 0.5F;
-    float y = site->visible.y - picture.y + 0.5F + (row << fields->shift);
-    return (struct line){ { x / site->unit, y / site->unit }, { (1 << fields->shift) / site->unit, 0 } };
+    float y = site->visible.y - picture.y + 0.5F + (row << fields->grid.shift);
+    return (struct line){ { x / site->unit, y / site->unit }, { (1 << fields->grid.shift) / site->unit, 0 } };
 }
 
 /* In coordinates along and across the unit vector `axis`, counted in cells of the given sizes. */
@@ -48,21 +46,29 @@ static void bake_octaves(const struct fields *fields, const struct site *site, i
     const float TURN = 0.64F, MOTTLE_WEIGHT = 0.28F;
     const struct disintegrate *params = site->params;
     float *rags = fields->samples[FIELD_RAGS], *mottle = fields->samples[FIELD_MOTTLE];
-    size_t offset = (size_t)row * (size_t)fields->columns;
+    size_t offset = (size_t)row * (size_t)fields->grid.columns;
     float size = params->rag_size, weight = 0.5F;
-    for (int octave = 0; octave < OCTAVES && size * site->unit > 2 << fields->shift; octave++) {
+    for (int octave = 0; octave < OCTAVES && size * site->unit > 2 << fields->grid.shift; octave++) {
         bool for_rags = rags && weight > 0, for_mottle = mottle && octave >= FIRST_MOTTLE_OCTAVE;
         struct xy axis = { cosf(TURN * (octave + 1)), sinf(TURN * (octave + 1)) };
         if (for_rags || for_mottle)
             sample_noise(line_turned(line_of_row(fields, site, row), axis, size, size),
-                         chance_salt(site->stage->seed, SALT_OCTAVE + octave), fields->columns,
-                         fields->blended);
+                         chance_salt(site->stage->seed, SALT_OCTAVE + octave), fields->grid.columns,
+                         fields->grid.blended);
         if (for_rags)
-            add_scaled(fields->blended, weight, fields->columns, rags + offset);
+            add_scaled(fields->grid.blended, weight, fields->grid.columns, rags + offset);
         if (for_mottle)
-            add_scaled(fields->blended, MOTTLE_WEIGHT, fields->columns, mottle + offset);
+            add_scaled(fields->grid.blended, MOTTLE_WEIGHT, fields->grid.columns, mottle + offset);
         size /= 2;
         weight *= params->roughness;
+    }
+}
+
+VECTORISED static void sharpen_ridges(int count, float *noise)
+{
+    for (int i = 0; i < count; i++) {
+        float ridge = 1 - chance_within(fabsf(noise[i]));
+        noise[i] = ridge * ridge * ridge * ridge;
     }
 }
 
@@ -71,30 +77,27 @@ static void bake_strands(const struct fields *fields, const struct site *site, i
     const float WIDTH_PER_EDDY = 0.1F, LENGTH_PER_WIDTH = 2.5F;
     float width = WIDTH_PER_EDDY * site->params->eddy_size;
     float length = width * LENGTH_PER_WIDTH * site->params->wisp_length;
-    float *out = fields->samples[FIELD_STRANDS] + (size_t)row * (size_t)fields->columns;
+    float *out = fields->samples[FIELD_STRANDS] + (size_t)row * (size_t)fields->grid.columns;
     sample_noise(line_turned(line_of_row(fields, site, row), site->downwind, length, width),
-                 chance_salt(site->stage->seed, SALT_STRAND), fields->columns, out);
-    for (int i = 0; i < fields->columns; i++) {
-        float ridge = 1 - LESSER(fabsf(out[i]), 1);
-        out[i] = ridge * ridge * ridge * ridge;
-    }
+                 chance_salt(site->stage->seed, SALT_STRAND), fields->grid.columns, out);
+    sharpen_ridges(fields->grid.columns, out);
 }
 
 struct fields fields_bake(struct arena *arena, const struct site *site)
 {
     const float FINEST_UNIT = 160; /* up to this height, every pixel has its own sample */
     const struct disintegrate *params = site->params;
-    struct fields fields = { .shift = site->unit > FINEST_UNIT };
-    while (site->unit > MOST_SAMPLES_PER_HEIGHT << fields.shift)
-        fields.shift++;
-    fields.columns = (site->visible.width >> fields.shift) + 2;
-    fields.rows = (site->visible.height >> fields.shift) + 2;
-    fields.blended = ARENA_ARRAY(arena, float, fields.columns);
-    const bool used[FIELD_COUNT] = { params->raggedness > 0, params->flicker > 0, params->wisps > 0 };
+    int shift = site->unit > FINEST_UNIT;
+    while (site->unit > MOST_SAMPLES_PER_HEIGHT << shift)
+        shift++;
+    struct fields fields = { .grid = grid_new(arena, site, shift) };
+    const bool used[FIELD_COUNT] = { params->raggedness > 0,
+                                     params->flicker > 0 && params->edge_colors.count > 0,
+                                     params->wisps > 0 };
     for (int field = 0; field < FIELD_COUNT; field++)
         if (used[field])
-            fields.samples[field] = ARENA_ARRAY(arena, float, fields.columns *fields.rows);
-    for (int row = 0; row < fields.rows; row++) {
+            fields.samples[field] = ARENA_ARRAY(arena, float, fields.grid.columns *fields.grid.rows);
+    for (int row = 0; row < fields.grid.rows; row++) {
         if (used[FIELD_RAGS] || used[FIELD_MOTTLE])
             bake_octaves(&fields, site, row);
         if (used[FIELD_STRANDS])
@@ -103,25 +106,12 @@ struct fields fields_bake(struct arena *arena, const struct site *site)
     return fields;
 }
 
-VECTORISED static void widen(const float *restrict samples, int shift, int width, float *restrict out)
+const float *fields_read_row(const struct fields *fields, enum field field, int y, float *out)
 {
-    float step = 1.0F / (1 << shift);
-    for (int x = 0; x < width; x++) {
-        int left = x >> shift;
-        out[x] = chance_blend(samples[left], samples[left + 1], x * step - left);
-    }
-}
-
-void fields_read_row(const struct fields *fields, enum field field, int y, int width, float *out)
-{
-    if (!fields->samples[field]) {
-        memset(out, 0, sizeof(float) * (size_t)width);
-        return;
-    }
-    int row = y >> fields->shift;
-    float share = (float)y / (1 << fields->shift) - row;
-    const float *above = fields->samples[field] + (size_t)row * (size_t)fields->columns;
-    for (int i = 0; i < fields->columns; i++)
-        fields->blended[i] = chance_blend(above[i], above[i + fields->columns], share);
-    widen(fields->blended, fields->shift, width, out);
+    if (!fields->samples[field])
+        return NULL;
+    const struct grid *grid = &fields->grid;
+    const float *above = fields->samples[field] + (size_t)(y >> grid->shift) * (size_t)grid->columns;
+    grid_read_row(grid, above, above + grid->columns, y, out);
+    return out;
 }

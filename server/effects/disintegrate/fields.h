@@ -1,7 +1,7 @@
-/* Smooth noise over the visible part of the picture, baked coarsely and read a row of pixels at a time. */
+/* Smooth noise over the visible part of the picture. */
 #pragma once
 
-#include "effects/disintegrate/site.h"
+#include "effects/disintegrate/grid.h"
 
 enum field {
     FIELD_RAGS,    /* bends the front; about -0.5 to 0.5 */
@@ -11,13 +11,11 @@ enum field {
 };
 
 struct fields {
-    int shift; /* samples lie 1 << shift pixels apart */
-    int columns, rows;
-    float *samples[FIELD_COUNT]; /* NULL for one that the parameters do not use, which reads as 0 */
-    float *blended;              /* room for one row of samples */
+    struct grid grid;
+    float *samples[FIELD_COUNT]; /* NULL for one that the parameters do not use */
 };
 
 struct fields fields_bake(struct arena *arena, const struct site *site);
 
-/* Row `y`, counted from the top of the visible part. */
-void fields_read_row(const struct fields *fields, enum field field, int y, int width, float *out);
+/* Row `y`, counted from the top of the visible part. Returns `out`, or NULL for a field that is not used. */
+const float *fields_read_row(const struct fields *fields, enum field field, int y, float *out);

@@ -1,8 +1,11 @@
 #include "effects/disintegrate/order.h"
 
 #include "effects/disintegrate/chance.h"
+#include "effects/disintegrate/crumbs.h"
 #include "effects/disintegrate/fields.h"
 #include "effects/disintegrate/veins.h"
+
+#include <string.h>
 
 enum { PACE_BINS = 32 };
 
@@ -11,9 +14,10 @@ struct row {
     const struct site *site;
     int y, width; /* y counts from the top of the visible part */
     float *keys, *reach, *spare;
+    uint32_t *words;
 };
 
-static void sweep_row(const struct row *row, enum order order)
+VECTORISED static void sweep_row(const struct row *row, enum order order)
 {
     static const struct xy travels[] = {
         [ORDER_DOWN] = { 0, 1 },         [ORDER_UP] = { 0, -1 },           [ORDER_LEFT] = { -1, 0 },
@@ -28,7 +32,7 @@ static void sweep_row(const struct row *row, enum order order)
         row->keys[x] = start + step * x;
 }
 
-static void ring_row(const struct row *row, float sign)
+VECTORISED static void ring_row(const struct row *row, float sign)
 {
     struct rect area = row->site->visible;
     float left = area.x + 0.5F - row->site->center.x, dy = area.y + row->y + 0.5F - row->site->center.y;
@@ -48,50 +52,15 @@ static void map_row(const struct row *row)
         row->keys[x] = (0.299F * pixel[0] + 0.587F * pixel[1] + 0.114F * pixel[2] + 255 - pixel[3]) / 255;
 }
 
-/* The row in units of grains. */
-struct grain_line {
-    float left, step, y;
-    int row; /* of pixels */
-};
-
-static struct grain_line grain_line(const struct row *row)
-{
-    const struct site *site = row->site;
-    return (struct grain_line){
-        (site->visible.x + 0.5F - site->grain_origin.x) / site->grain_size.x,
-        1 / site->grain_size.x,
-        (site->visible.y + row->y + 0.5F - site->grain_origin.y) / site->grain_size.y,
-        row->y,
-    };
-}
-
-VECTORISED static void draw_lots(struct grain_line line, uint32_t salt, int width, float *restrict out)
-{
-    for (int x = 0; x < width; x++)
-        out[x] = chance_unit(chance_hash((int)floorf(line.left + line.step * x), (int)floorf(line.y), salt));
-}
-
-/* From about 0 to 1, in lumps of the grain's size that are gritty down to the pixel. */
-VECTORISED static void draw_crumbs(struct grain_line line, uint32_t salt, int width, float *restrict out)
-{
-    const float LUMPS = 0.45F, GRIT = 0.6F;
-    const struct xy axis = { 0.8F, 0.6F }; /* askew, so that no lattice shows */
-    for (int i = 0; i < width; i++) {
-        float x = line.left + line.step * i;
-        float lump = chance_noise(x * axis.x + line.y * axis.y, line.y * axis.x - x * axis.y, salt);
-        out[i] = 0.5F + LUMPS * lump + GRIT * (chance_unit(chance_hash(i, line.row, salt)) - 0.5F);
-    }
-}
-
-static void plain_row(const struct row *row)
+static void plain_row(const struct row *row, struct veins *veins)
 {
     const struct picture_ref *order = &row->site->params->order;
     if (order->name)
         map_row(row);
     else if (order->choice == ORDER_VEINS)
-        veins_row(row->site, row->y, row->keys, row->reach);
+        veins_read_row(veins, row->y, row->keys, row->reach);
     else if (order->choice == ORDER_RANDOM)
-        draw_lots(grain_line(row), chance_salt(row->site->stage->seed, SALT_TURN), row->width, row->keys);
+        crumbs_draw_lots(row->site, SALT_TURN, row->y, row->keys);
     else if (order->choice == ORDER_OUTWARD || order->choice == ORDER_INWARD)
         ring_row(row, order->choice == ORDER_OUTWARD ? 1 : -1);
     else
@@ -109,47 +78,35 @@ static void roughen_row(const struct row *row, const struct fields *fields)
 {
     const float TONGUES = 0.5F; /* as a share of the softness */
     const struct disintegrate *params = row->site->params;
-    if (params->raggedness > 0) {
-        fields_read_row(fields, FIELD_RAGS, row->y, row->width, row->spare);
-        mix_in(row->spare, params->raggedness, row->width, row->keys);
-    }
-    if (params->shape == SHAPE_POWDER && params->wisps * params->softness > 0) {
-        fields_read_row(fields, FIELD_STRANDS, row->y, row->width, row->spare);
-        mix_in(row->spare, TONGUES * params->wisps * params->softness, row->width, row->keys);
-    }
+    if (params->raggedness > 0)
+        mix_in(fields_read_row(fields, FIELD_RAGS, row->y, row->spare), params->raggedness, row->width,
+               row->keys);
+    if (params->shape == SHAPE_POWDER && params->wisps * params->softness > 0)
+        mix_in(fields_read_row(fields, FIELD_STRANDS, row->y, row->spare),
+               TONGUES * params->wisps * params->softness, row->width, row->keys);
 }
 
-VECTORISED static void nudge(const float *restrict lots, float range, int width, float *restrict keys)
-{
-    for (int x = 0; x < width; x++)
-        keys[x] = CLAMP(keys[x] + range * (lots[x] - 0.5F), 0.0F, 1.0F);
-}
-
-static void crumble_row(const struct row *row, float crumbs)
-{
-    const struct site *site = row->site;
-    uint32_t salt = chance_salt(site->stage->seed, SALT_CRUMB);
-    if (site->pixel_art)
-        draw_lots(grain_line(row), salt, row->width, row->spare);
-    else
-        draw_crumbs(grain_line(row), salt, row->width, row->spare);
-    nudge(row->spare, crumbs, row->width, row->keys);
-}
-
-VECTORISED static void pack_row(const struct row *row, const struct fields *fields, uint32_t *restrict words)
+/* Until the range of the keys is known, a pixel's word is its key as a float, with its reach in the last
+ * byte. */
+VECTORISED static void put_aside(const struct row *row, const float *mottle)
 {
     const float MOTTLE_MIDDLE = 0.25F, MOTTLE_DEPTH = 0.35F;
-    const float *restrict reach = row->reach, *restrict noise = row->spare;
     float flicker = row->site->params->flicker;
-    int width = row->width;
-    fields_read_row(fields, FIELD_MOTTLE, row->y, width, row->spare);
-    for (int x = 0; x < width; x++) {
-        float share = reach[x] * (1 - flicker * (MOTTLE_MIDDLE + MOTTLE_DEPTH * noise[x]));
-        words[x] = (uint32_t)(int)CLAMP(share * 255, 1.0F, 255.0F) << 16;
+    uint32_t *restrict words = row->words;
+    memcpy(words, row->keys, sizeof *words * (size_t)row->width);
+    for (int x = 0, width = row->width; x < width; x++) {
+        float share = row->reach[x] * (mottle ? 1 - flicker * (MOTTLE_MIDDLE + MOTTLE_DEPTH * mottle[x]) : 1);
+        int reach = (int)(share * 255);
+        words[x] = (words[x] & ~0xffU) | (uint32_t)CLAMP(reach, 1, 255);
     }
-    fields_read_row(fields, FIELD_STRANDS, row->y, width, row->spare);
-    for (int x = 0; x < width; x++)
-        words[x] |= (uint32_t)(int)(noise[x] * 255) << 24;
+}
+
+static inline float key_put_aside(uint32_t word)
+{
+    float key;
+    word &= ~0xffU;
+    memcpy(&key, &word, sizeof key);
+    return key;
 }
 
 /* Keys are compared as fixed-point numbers, because a search over floats does not vectorise. */
@@ -175,93 +132,123 @@ static struct span range_to_stretch(struct span shown, struct span whole)
     return shown.most - shown.least < LEAST_SHARE * (whole.most - whole.least) ? whole : shown;
 }
 
-VECTORISED static void stretch(struct span range, int count, float *keys)
+/* What takes a key to its place between 0 and 1. */
+struct pacing {
+    float least, scale;
+    /* If the pace is evened it then follows a curve: for each bin, 16 bits of its rise over 16 of its start.
+     */
+    uint32_t bins[PACE_BINS + 1];
+};
+
+static inline float stretched(const struct pacing *pacing, uint32_t word)
 {
-    const float LEAST_RANGE = 1e-4F; /* with less, everything leaves together at the start */
-    float scale = range.most - range.least > LEAST_RANGE ? 1 / (range.most - range.least) : 0;
-    for (int i = 0; i < count; i++)
-        keys[i] = CLAMP((keys[i] - range.least) * scale, 0.0F, 1.0F);
+    return chance_within((key_put_aside(word) - pacing->least) * pacing->scale);
 }
 
-/* `curve[i]` becomes the share of the picture whose key is under i / PACE_BINS. */
-static void count_shares(const struct site *site, const float *keys, float curve[PACE_BINS + 1])
+/* At a pace of 1, `curve[i]` becomes the share of the picture whose key is under i / PACE_BINS. */
+static void even_pace(const struct site *site, const uint32_t *words, struct pacing *pacing)
 {
     enum { SAMPLES_PER_SIDE = 128 };
     struct rect area = site->visible;
-    int step = 1 + LESSER(area.width, area.height) / SAMPLES_PER_SIDE;
-    for (int y = step / 2; y < area.height; y += step) {
-        for (int x = step / 2; x < area.width; x += step) {
-            int alpha = image_at(site->stage->source, area.x + x, area.y + y)[3];
-            int bin = (int)(keys[y * area.width + x] * PACE_BINS);
-            curve[1 + LESSER(bin, PACE_BINS - 1)] += alpha;
-        }
-    }
-    for (int i = 1; i <= PACE_BINS; i++)
-        curve[i] += curve[i - 1] + 1e-3F;
-    for (int i = 1; i <= PACE_BINS; i++)
-        curve[i] /= curve[PACE_BINS];
-}
-
-VECTORISED static void follow_curve(const float *restrict curve, float share, int count, float *restrict keys)
-{
-    for (int i = 0; i < count; i++) {
-        int bin = LESSER((int)(keys[i] * PACE_BINS), PACE_BINS - 1);
-        keys[i] =
-            chance_blend(keys[i], chance_blend(curve[bin], curve[bin + 1], keys[i] * PACE_BINS - bin), share);
-    }
-}
-
-static void even_pace(const struct site *site, float *keys)
-{
     float curve[PACE_BINS + 1] = { 0 };
-    count_shares(site, keys, curve);
-    follow_curve(curve, site->params->pace, site->visible.width * site->visible.height, keys);
+    int step = 1 + LESSER(area.width, area.height) / SAMPLES_PER_SIDE, counts[PACE_BINS + 1] = { 0 };
+    for (int y = step / 2; y < area.height; y += step)
+        for (int x = step / 2; x < area.width; x += step)
+            counts[(int)(stretched(pacing, words[y * area.width + x]) * PACE_BINS)] +=
+                image_at(site->stage->source, area.x + x, area.y + y)[3];
+    counts[PACE_BINS - 1] += counts[PACE_BINS];
+    for (int i = 0; i < PACE_BINS; i++)
+        curve[i + 1] = curve[i] + counts[i] + 1e-3F;
+    for (uint32_t i = 1; i <= PACE_BINS; i++) {
+        float key = chance_blend((float)i / PACE_BINS, curve[i] / curve[PACE_BINS], site->params->pace);
+        pacing->bins[i] = GREATER((uint32_t)(key * UINT16_MAX), pacing->bins[i - 1]);
+        pacing->bins[i - 1] |= (pacing->bins[i] - pacing->bins[i - 1]) << 16;
+    }
 }
 
-static struct row row_new(struct arena *arena, const struct site *site)
+static struct pacing pacing_for(const struct site *site, const uint32_t *words, struct span range)
 {
-    struct row row = { .site = site, .width = site->visible.width };
-    row.reach = ARENA_ARRAY(arena, float, row.width);
-    row.spare = ARENA_ARRAY(arena, float, row.width);
+    const float LEAST_RANGE = 1e-4F; /* with less, everything leaves together at the start */
+    struct pacing pacing = { .least = range.least };
+    pacing.scale = range.most - range.least > LEAST_RANGE ? 1 / (range.most - range.least) : 0;
+    if (site->params->pace > 0)
+        even_pace(site, words, &pacing);
+    return pacing;
+}
+
+VECTORISED static void pace_row(const struct row *row, const struct pacing *pacing)
+{
+    float *restrict keys = row->keys;
+    int width = row->width;
+    for (int x = 0; x < width; x++)
+        keys[x] = stretched(pacing, row->words[x]);
+    if (row->site->params->pace == 0)
+        return;
+    for (int x = 0; x < width; x++) {
+        int index = (int)(keys[x] * PACE_BINS);
+        uint32_t bin = pacing->bins[index];
+        keys[x] = ((int)(bin & UINT16_MAX) + (int)(bin >> 16) * (keys[x] * PACE_BINS - index)) *
+                  (1.0F / UINT16_MAX);
+    }
+}
+
+VECTORISED static void nudge(const float *restrict lots, float range, int width, float *restrict keys)
+{
+    for (int x = 0; x < width; x++)
+        keys[x] = chance_within(keys[x] + range * (lots[x] - 0.5F));
+}
+
+VECTORISED static void pack_row(const struct row *row, float span, const float *strands)
+{
+    uint32_t *restrict words = row->words;
+    for (int x = 0, width = row->width; x < width; x++)
+        words[x] = (uint32_t)(int)(row->keys[x] * span * ORDER_TIME_STEPS) |
+                   (words[x] & 0xff) << ORDER_REACH_SHIFT |
+                   (strands ? (uint32_t)(int)(strands[x] * 255) << ORDER_STRAND_SHIFT : 0);
+}
+
+static struct row row_new(struct arena *arena, const struct site *site, uint32_t *words)
+{
+    struct row row = { .site = site, .width = site->visible.width, .words = words };
+    row.keys = ARENA_ARRAY(arena, float, grid_row_room(site));
+    row.reach = ARENA_ARRAY(arena, float, grid_row_room(site));
+    row.spare = ARENA_ARRAY(arena, float, grid_row_room(site));
     for (int x = 0; x < row.width; x++)
         row.reach[x] = 1;
     return row;
 }
 
 /* Returns the range of the keys that is to become 0 to 1. */
-static struct span fill_map(struct row row, const struct fields *fields, const struct order_map *map)
+static struct span find_keys(struct row row, const struct fields *fields, struct veins veins)
 {
     bool animated = row.site->stage->source_is_animated;
     struct span shown = { INFINITY, -INFINITY }, whole = shown;
-    for (row.y = 0; row.y < row.site->visible.height; row.y++) {
-        size_t offset = (size_t)row.y * (size_t)row.width;
-        row.keys = map->keys + offset;
-        plain_row(&row);
+    for (; row.y < row.site->visible.height; row.y++, row.words += row.width) {
+        plain_row(&row, &veins);
         roughen_row(&row, fields);
         extend_range(&row, 1, &shown);
         if (animated)
             extend_range(&row, 0, &whole);
-        pack_row(&row, fields, map->words + offset);
+        put_aside(&row, fields_read_row(fields, FIELD_MOTTLE, row.y, row.spare));
     }
     return animated ? range_to_stretch(shown, whole) : shown;
 }
 
-bool order_bake(struct arena *arena, const struct site *site, float crumbs, struct order_map *map,
-                struct error *error)
+void order_bake(const struct site *site, float span, float crumbs, uint32_t *words)
 {
-    int count = site->visible.width * site->visible.height;
-    map->keys = arena_try_alloc(arena, sizeof(float) * (size_t)count);
-    map->words = arena_try_alloc(site->stage->arena, sizeof(uint32_t) * (size_t)count);
-    if (!map->keys || !map->words)
-        return error_out_of_memory(error, "to order the pixels");
-
+    struct arena *arena = arena_new();
     struct fields fields = fields_bake(arena, site);
-    struct row row = row_new(arena, site);
-    stretch(fill_map(row, &fields, map), count, map->keys);
-    if (site->params->pace > 0)
-        even_pace(site, map->keys);
-    /* Crumbs come last, so that the front lies in the same place on a canvas too small to have any. */
-    for (row.keys = map->keys; crumbs > 0 && row.y < site->visible.height; row.y++, row.keys += row.width)
-        crumble_row(&row, crumbs);
-    return true;
+    struct row row = row_new(arena, site, words);
+    struct pacing pacing = pacing_for(site, words, find_keys(row, &fields, veins_new(arena, site)));
+    struct crumbs noise = crumbs > 0 ? crumbs_new(arena, site) : (struct crumbs){ 0 };
+    for (; row.y < site->visible.height; row.y++, row.words += row.width) {
+        pace_row(&row, &pacing);
+        /* Crumbs come last, so that the front lies in the same place on a canvas too small to have any. */
+        if (crumbs > 0) {
+            crumbs_read_row(&noise, row.y, row.spare);
+            nudge(row.spare, crumbs, row.width, row.keys);
+        }
+        pack_row(&row, span, fields_read_row(&fields, FIELD_STRANDS, row.y, row.spare));
+    }
+    arena_free(arena);
 }

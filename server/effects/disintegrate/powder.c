@@ -59,8 +59,7 @@ static void set_strengths(struct powder *powder, const struct scene *scene)
     speck_strength *= chance_blend(1, CLAMP(fineness(powder, scene), LEAST_FINENESS, 1), params->haze);
     float per_side = particles_per_pixel(powder, scene);
     powder->specks.full = 255 * powf(per_side * powder->specks.side, 2) / speck_strength;
-    powder->blur.grid.full =
-        255 * powf(per_side * powder->blur.grid.side, 2) * powder->plan.haze_kept / haze_strength;
+    powder->blur.grid.full = 255 * powf(per_side * powder->blur.grid.side, 2) / haze_strength;
 }
 
 /* A cell gathers enough particles to be smooth, and few enough that its sums seldom carry. */
@@ -72,16 +71,18 @@ static int haze_cell_side(const struct scene *scene, int copies)
 
 /*
  * The blur takes in about as many particles at any size. For wisps it is long with the wind and narrow across
- * it, and it grows on a large picture, where its streaks would otherwise show as hatching.
+ * it, and it grows on a large picture, where its streaks would otherwise show as hatching. It also
+ * grows in a dense haze, where single particles would show as mottling.
  */
 static void aim_blur(struct powder *powder, const struct scene *scene)
 {
     const float DEVIATION = 1.3F /* particles of haze */, LEAST_HAZE = 0.5F;
-    const float WISP_STRETCH = 1.6F, MOST_GROWTH = 1.5F;
+    const float WISP_STRETCH = 1.6F, MOST_GROWTH = 1.5F, USUAL_DENSITY = 1.8F;
     float wisps = scene->site.params->wisps, per_pixel = particles_per_pixel(powder, scene);
     float growth = CLAMP(fineness(powder, scene), 1, MOST_GROWTH);
     float per_cell = per_pixel * powder->blur.grid.side * sqrtf(fmaxf(scene->site.params->haze, LEAST_HAZE));
     float deviation = DEVIATION * chance_blend(1, growth, wisps) / per_cell;
+    deviation *= CLAMP(scene->site.params->density / USUAL_DENSITY, 1, MOST_GROWTH);
     float stretch = 1 + WISP_STRETCH * wisps, across = deviation / cbrtf(stretch);
     haze_blur_aim(&powder->blur, scene->site.downwind, across * stretch, across);
 }
@@ -102,9 +103,12 @@ struct splat {
     float home_unit, padding[3];
 };
 
+/* The cells per pixel are rounded down, or a particle at the canvas's edge could land past the grid. */
 static struct splat_grid splat_grid(const struct sums_grid *grid)
 {
-    return (struct splat_grid){ 1.0F / grid->side, grid->pitch, grid->corner, 0 };
+    float nearest = 1.0F / grid->side;
+    return (struct splat_grid){ (double)nearest * grid->side > 1 ? nextafterf(nearest, 0) : nearest,
+                                grid->pitch, grid->corner, 0 };
 }
 
 /* A mapping that fails has raised a GL error, which fails the render. */
@@ -148,7 +152,7 @@ static void make_buffers(struct powder *powder, const struct scene *scene)
     struct splat splat = { splat_grid(&powder->specks), splat_grid(&powder->blur.grid),
                            .home_unit = 1.0F / (1 << powder->plan.home_bits) };
     powder->most_carries =
-        (size_t)scene->schedule.visible_count * (size_t)powder->plan.copies / ADDS_PER_CARRY;
+        1 + (size_t)scene->schedule.visible_count * (size_t)powder->plan.copies / ADDS_PER_CARRY;
     powder->sums = buffer_of_zeros(arena, sums_size(powder), sums_size(powder));
     powder->carries = buffer_of_zeros(arena, carries_size(powder), sizeof(struct carries));
     powder->particles =
@@ -161,7 +165,6 @@ struct powder powder_new(const struct scene *scene)
     const struct stage *stage = scene->site.stage;
     struct powder powder = { .plan.copies = copies_for(scene) };
     powder.plan.haze_share = haze_share_for(scene->site.params->haze, powder.plan.copies);
-    powder.plan.haze_kept = 1;
     powder.plan.home_bits = 15 - ilogb(GREATER(stage->width, stage->height));
     powder.specks = sums_speck_grid(stage->width, stage->height, scene->schedule.stride);
     powder.blur = haze_blur_new(stage, powder.specks.end, haze_cell_side(scene, powder.plan.copies));

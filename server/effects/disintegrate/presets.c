@@ -53,7 +53,7 @@ const struct choice disintegrate_presets[] = {
     }) },
     { "crack", PRESET_CRACK, "Glowing cracks spread from the center, which sucks the picture in.", JSON({
         "order": "veins", "pace": 0.35, "lifetime": 0.08, "linger": 1.55, "life_randomness": 0.1,
-        "shape": "powder", "grain": 0.005, "haze": 0.6, "density": 2.9,
+        "shape": "powder", "grain": 0.005, "haze": 0.75, "density": 2.7,
         "flakes": {"count": 1500, "boost": 40, "colors": ["#c0ffff", "#00c8f0", "#0a60e0"]},
         "speed": [0, 0.01], "burst": -19, "inertia": 0.15, "gust": 0.2,
         "spin": [-900, 900], "tumble": [500, 1500],

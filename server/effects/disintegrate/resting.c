@@ -28,7 +28,7 @@ VECTORISED static void fade(struct resting resting, struct stretch stretch, uint
 {
     float per_window = 1 / resting.window;
     for (int i = 0; i < stretch.count; i++) {
-        float left = chance_within(1 + (schedule_time(stretch.words[i]) - resting.progress) * per_window);
+        float left = chance_within(1 + (order_time(stretch.words[i]) - resting.progress) * per_window);
         pixel_store(out, i, blend_mix(0, pixel_load(stretch.source, i), (int)rintf(left * WHOLE_WEIGHT)));
     }
 }
@@ -37,7 +37,7 @@ VECTORISED static void fade(struct resting resting, struct stretch stretch, uint
 static inline float reach_of(const struct resting *resting, uint32_t word)
 {
     const float DEPTH = 0.07F, RATE = 3, BANDS = 2.5F;
-    float share = schedule_reach(word);
+    float share = order_reach(word);
     float phase = share * BANDS + resting->progress * RATE;
     phase -= (int)phase + 0.5F;
     float dip = resting->flicker * DEPTH * (1 + phase * (8 - 16 * fabsf(phase)));
@@ -55,9 +55,9 @@ VECTORISED static void aim_samples(struct resting resting, struct stretch stretc
 {
     const float LONGEST_CROSSING = 0.12F; /* of one pixel; more is a step in the order, not a slope */
     for (int i = 0; i < stretch.count; i++) {
-        float time = schedule_time(stretch.words[i]);
+        float time = order_time(stretch.words[i]);
         float slope =
-            fabsf(schedule_time(stretch.beside[i]) - time) + fabsf(schedule_time(stretch.below[i]) - time);
+            fabsf(order_time(stretch.beside[i]) - time) + fabsf(order_time(stretch.below[i]) - time);
         samples->spacing[i] = LESSER(slope, LONGEST_CROSSING) * (1.0F / resting.samples);
         samples->wait[i] = time - resting.progress - 0.5F * samples->spacing[i] * (resting.samples - 1);
         samples->per_reach[i] = 1 / reach_of(&resting, stretch.words[i]);
@@ -70,11 +70,16 @@ VECTORISED static void take_sample(struct resting resting, struct stretch stretc
                                    struct samples *restrict samples)
 {
     float per_window = 1 / resting.window, per_afterglow = 1 / (resting.afterglow + 1e-9F);
+    uint32_t tints[CHUNK];
+    for (int i = 0; i < stretch.count; i++)
+        tints[i] =
+            (int)rintf(sqrtf(chance_within((samples->wait[i] + resting.window) * samples->per_reach[i])) *
+                       (RAMP_STOPS - 1));
+    for (int i = 0; i < stretch.count; i++)
+        tints[i] = resting.edge_ramp[tints[i]].tint;
     for (int i = 0; i < stretch.count; i++) {
         float wait = samples->wait[i], stay = wait + resting.window;
-        int stop = (int)(sqrtf(chance_within(stay * samples->per_reach[i])) * (RAMP_STOPS - 1) + 0.5F);
-        struct paint tint = paint_of(resting.edge_ramp[stop].tint),
-                     own = paint_of(pixel_load(stretch.source, i));
+        struct paint tint = paint_of(tints[i]), own = paint_of(pixel_load(stretch.source, i));
         float left = chance_within(1 + wait * per_window), glow = chance_within(1 + stay * per_afterglow);
         float tinting = own.a * (1.0F / 255) * (left + (1 - left) * glow * glow);
         float kept = left * (1 - tint.a * (1.0F / 255));

@@ -72,8 +72,8 @@ ALWAYS_INLINE void read_run(const struct roster *roster, struct grains grains, s
             (int)floorf((x + i * stride + 0.5F - grains.origin.x) * grains.per_pixel.x);
         run->turns[i] = (uint32_t)column * R2_X + (uint32_t)run->row * R2_Y +
                         chance_hash(column >> 2, run->row >> 2, grains.salt);
-        run->times[i] = schedule_time(words[i]);
-        run->life_shares[i] = schedule_life_share(words[i], roster->site->params->wisps);
+        run->times[i] = order_time(words[i]);
+        run->life_shares[i] = order_life_share(words[i], roster->site->params->wisps);
     }
 }
 
@@ -88,7 +88,7 @@ static inline uint32_t state_of(float age, float share_of_life, float luck, bool
 {
     return (uint32_t)(int)(age * 65535 + 0.5F) |
            (uint32_t)(int)(chance_within(share_of_life) * 255 + 0.5F) << 16 |
-           (uint32_t)(int)(GREATER(luck, 0.0F) * 127 + 0.5F) << 24 | (hazy ? HALF : 0);
+           (uint32_t)(int)(luck * 127 + 0.5F) << 24 | (hazy ? HALF : 0);
 }
 
 /* Fills `particles` with one copy of the run's pixels, and returns a bit for each that is in flight. */
@@ -99,7 +99,7 @@ ALWAYS_INLINE uint32_t time_copy(const struct roster *roster, struct grains grai
     struct roster_plan plan = roster->plan;
     struct life life = life_for(roster->site->params);
     float progress = roster->progress, window = roster->schedule->window;
-    float per_haze = 1 / (plan.haze_share * plan.haze_kept + 1e-9F);
+    float per_haze = 1 / (plan.haze_share + 1e-9F);
     uint32_t home = run->corner | home_offset(copy, plan.home_bits), flying = 0;
     for (int i = 0; i < SCHEDULE_RUN; i++, home += (uint32_t)roster->schedule->stride << plan.home_bits) {
         uint32_t lot = chance_hash(run->columns[i], run->row + (int)copy * grains.rows_per_copy, grains.salt);
@@ -111,8 +111,7 @@ ALWAYS_INLINE uint32_t time_copy(const struct roster *roster, struct grains grai
         float share = age / life_of(life, lot, release, run->life_shares[i]);
         particles[i] =
             (struct roster_particle){ home, run->colors[i], lot, state_of(age, share, luck, hazy) };
-        flying |= (uint32_t)((age > 0) & (share < 1) & (lateness < 1) & (pixel_alpha(run->colors[i]) > 0))
-                  << i;
+        flying |= (uint32_t)((age > 0) & (share < 1) & (pixel_alpha(run->colors[i]) > 0)) << i;
     }
     return flying;
 }

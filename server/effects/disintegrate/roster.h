@@ -12,7 +12,6 @@ enum {
 struct roster_plan {
     int copies;       /* particles from each pixel */
     float haze_share; /* of them; the others are specks */
-    float haze_kept;  /* the share of the haze's particles that fly at all */
     int home_bits;    /* a home is counted in pixels shifted up by this much */
 };
 

@@ -2,7 +2,6 @@
 
 #include "effects/disintegrate/chance.h"
 #include "effects/disintegrate/life.h"
-#include "effects/disintegrate/order.h"
 #include "image/pixel.h"
 
 /* The share of the softness that shows as crumbs; the rest is an even fade. */
@@ -17,7 +16,7 @@ static float crumb_share(const struct site *site)
 /* How far crumbs spread the keys. Tiny ones would only pepper the front, so they fade away. */
 static float crumb_range(const struct site *site)
 {
-    const float UNSEEN_SIZE = 0.8F, CLEAR_SIZE = 2.5F; /* pixels */
+    const float UNSEEN_SIZE = 1, CLEAR_SIZE = 2.5F; /* pixels */
     float size = site->params->grain * site->unit;
     float clarity = site->pixel_art ? 1 : CLAMP((size - UNSEEN_SIZE) / (CLEAR_SIZE - UNSEEN_SIZE), 0, 1);
     return site->params->softness * crumb_share(site) * clarity;
@@ -38,25 +37,26 @@ static float window_share(const struct site *site)
                  fminf(OUTLINE_PIXELS / site->unit, MOST_FOR_OUTLINE));
 }
 
-VECTORISED static void time_pixels(const struct order_map *map, int count, float span)
-{
-    const float *restrict keys = map->keys;
-    uint32_t *restrict words = map->words;
-    for (int i = 0; i < count; i++)
-        words[i] |= (uint32_t)(int)(keys[i] * span * SCHEDULE_TIME_STEPS);
-}
+/* The order's words, and the time of the last pixel in them. */
+struct order_map {
+    uint32_t *words;
+    float span;
+};
 
-/* Blends the four nearest keys, so that a piece leaves at the same time on a canvas of any size. */
+/* From 0 to 1. Blends the four nearest pixels, so that a piece leaves at the same time on a canvas of any
+ * size. */
 static float key_at(const struct site *site, const struct order_map *map, struct xy position)
 {
     struct rect area = site->visible;
     float x = CLAMP(position.x - area.x - 0.5F, 0, area.width - 1),
           y = CLAMP(position.y - area.y - 0.5F, 0, area.height - 1);
     int left = (int)x, top = (int)y, right = LESSER(left + 1, area.width - 1);
-    const float *above = map->keys + (size_t)top * (size_t)area.width;
-    const float *below = top + 1 < area.height ? above + area.width : above;
-    return chance_blend(chance_blend(above[left], above[right], x - left),
-                        chance_blend(below[left], below[right], x - left), y - top);
+    const uint32_t *above = map->words + (size_t)top * (size_t)area.width;
+    const uint32_t *below = top + 1 < area.height ? above + area.width : above;
+    float time =
+        chance_blend(chance_blend(order_time(above[left]), order_time(above[right]), x - left),
+                     chance_blend(order_time(below[left]), order_time(below[right]), x - left), y - top);
+    return time > 0 ? time / map->span : 0;
 }
 
 /* Gives each piece a key from 0 to 1, in its `release`, and returns their range. */
@@ -103,7 +103,7 @@ static void stamp_time(const struct site *site, const struct piece *piece, uint3
         struct pixel_run run = cut_run(site, piece, y);
         uint32_t *row = words + (size_t)(y - site->visible.y) * (size_t)site->visible.width;
         for (int x = run.left - site->visible.x; x < run.right - site->visible.x; x++)
-            row[x] = (row[x] & ~(uint32_t)SCHEDULE_TIME_MASK) | time;
+            row[x] = (row[x] & ~(uint32_t)ORDER_TIME_MASK) | time;
     }
 }
 
@@ -123,8 +123,8 @@ static void time_pieces(const struct site *site, const struct order_map *map, st
     for (size_t i = 0; i < schedule->pieces->size / sizeof *all; i++) {
         /* The piece and its pixels agree to the last bit, so that no frame shows both or neither. */
         uint32_t time =
-            (uint32_t)((all[i].release - range.least) * scale * schedule->crack_share * SCHEDULE_TIME_STEPS);
-        all[i].release = time / (schedule->crack_share * SCHEDULE_TIME_STEPS);
+            (uint32_t)((all[i].release - range.least) * scale * schedule->crack_share * ORDER_TIME_STEPS);
+        all[i].release = time / (schedule->crack_share * ORDER_TIME_STEPS);
         stamp_time(site, &all[i], time, map->words);
     }
 }
@@ -142,20 +142,19 @@ static void time_flakes(const struct site *site, const struct order_map *map, st
 ALWAYS_INLINE struct schedule_run survey_run(const struct site *site, const uint8_t *pixels,
                                              const uint32_t *words, int count, struct schedule *schedule)
 {
-    float longest = life_for(site->params).longest * SCHEDULE_TIME_STEPS, wisps = site->params->wisps;
-    int earliness = 0, last = 0, end = 0,
-        seen_count = 0; /* `earliness` is SCHEDULE_TIME_STEPS less the time */
+    float longest = life_for(site->params).longest * ORDER_TIME_STEPS, wisps = site->params->wisps;
+    int earliness = 0, last = 0, end = 0, seen_count = 0; /* `earliness` is ORDER_TIME_STEPS less the time */
     for (int x = 0; x < count; x++) {
         int seen = -((int)pixel_alpha(pixel_load(pixels, x)) >= site->least_alpha);
-        int time = (int)(words[x] & SCHEDULE_TIME_MASK);
-        int gone = time + (int)(longest * schedule_life_share(words[x], wisps));
-        earliness = GREATER(earliness, (SCHEDULE_TIME_STEPS - time) & seen);
+        int time = (int)(words[x] & ORDER_TIME_MASK);
+        int gone = time + (int)(longest * order_life_share(words[x], wisps));
+        earliness = GREATER(earliness, (ORDER_TIME_STEPS - time) & seen);
         last = GREATER(last, time & seen);
         end = GREATER(end, gone & seen);
         seen_count -= seen;
     }
     schedule->visible_count += seen_count;
-    const float STEP = 1.0F / SCHEDULE_TIME_STEPS;
+    const float STEP = 1.0F / ORDER_TIME_STEPS;
     return (struct schedule_run){ 1 - earliness * STEP, last * STEP, (end + 1) * STEP + schedule->window };
 }
 
@@ -188,36 +187,29 @@ static int stride_for(const struct site *site)
     return site->params->haze > 0 ? GREATER(stride, (int)(site->unit / HAZY_PARTICLES_PER_HEIGHT)) : stride;
 }
 
-static bool bake(struct arena *scratch, const struct site *site, bool as_powder, struct schedule *schedule,
-                 struct error *error)
+bool schedule_bake(const struct site *site, bool as_powder, struct schedule *schedule, struct error *error)
 {
-    struct rect area = site->visible;
-    float window = as_powder ? window_share(site) : 0;
-    struct order_map map;
-    if (!order_bake(scratch, site, crumb_range(site), &map, error))
+    const float WHOLE_SPAN = (float)ORDER_TIME_MASK / ORDER_TIME_STEPS; /* pieces scale it for themselves */
+    struct arena *arena = site->stage->arena;
+    struct image memory; /* a word takes as much as a pixel */
+    if (!image_new(arena, site->visible.width, site->visible.height, &memory, error))
         return false;
+    float window = as_powder ? window_share(site) : 0;
+    struct order_map map = { (uint32_t *)memory.pixels,
+                             as_powder ? (1 - window) * sweep_of(site) : WHOLE_SPAN };
+    order_bake(site, map.span, crumb_range(site), map.words);
 
     *schedule = (struct schedule){
         .words = map.words,
         .window = window * sweep_of(site),
         .stride = stride_for(site),
         .crack_share = 1,
-        .pieces = buffer_new(site->stage->arena),
-        .flakes = buffer_new(site->stage->arena),
+        .pieces = buffer_new(arena),
+        .flakes = buffer_new(arena),
     };
-    if (as_powder)
-        time_pixels(&map, area.width * area.height, (1 - window) * sweep_of(site));
-    else
-        time_pieces(site, &map, schedule);
     time_flakes(site, &map, schedule->flakes);
+    if (!as_powder)
+        time_pieces(site, &map, schedule);
     survey_runs(site, schedule);
     return true;
-}
-
-bool schedule_bake(const struct site *site, bool as_powder, struct schedule *schedule, struct error *error)
-{
-    struct arena *scratch = arena_new();
-    bool baked = bake(scratch, site, as_powder, schedule, error);
-    arena_free(scratch);
-    return baked;
 }

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "effects/disintegrate/cut.h"
-
-enum {
-    SCHEDULE_TIME_STEPS = 1 << 16,
-    SCHEDULE_TIME_MASK = SCHEDULE_TIME_STEPS - 1,
-    SCHEDULE_REACH_SHIFT = 16,
-    SCHEDULE_STRAND_SHIFT = 24
-};
+#include "effects/disintegrate/order.h"
 
 enum { SCHEDULE_RUN = 32 /* particles of powder along a row, whose pixels are passed over together */ };
 
@@ -19,13 +13,9 @@ struct schedule_run {
 };
 
 struct schedule {
-    /*
-     * A word for each pixel of the site's visible part: 16 bits of time, then 8 of how far the edge colours
-     * reach and 8 of strand, each a share of 1. The pixel starts to leave at its time and takes `window`.
-     */
-    const uint32_t *words;
-    float window;
-    int stride; /* pixels from one particle of powder to the next */
+    const uint32_t *words; /* see order.h */
+    float window;          /* a pixel starts to leave at its time, and takes this long */
+    int stride;            /* pixels from one particle of powder to the next */
     struct schedule_run *runs;
     int runs_per_row;
     int visible_count; /* pixels */
@@ -33,23 +23,6 @@ struct schedule {
     float crack_share;
     struct buffer *pieces, *flakes; /* of struct piece, with their release times; no pieces for powder */
 };
-
-static inline float schedule_time(uint32_t word)
-{
-    return (int)(word & SCHEDULE_TIME_MASK) * (1.0F / SCHEDULE_TIME_STEPS);
-}
-
-/* How far ahead the edge colours show, as a share of their width. */
-static inline float schedule_reach(uint32_t word)
-{
-    return (int)(word >> SCHEDULE_REACH_SHIFT & 0xff) * (1.0F / 256);
-}
-
-/* Powder lives longest along the strands, which become wisps. */
-static inline float schedule_life_share(uint32_t word, float wisps)
-{
-    return 1 - wisps + (int)(word >> SCHEDULE_STRAND_SHIFT) * (wisps / 256);
-}
 
 /* `y` counts from the top of the visible part. */
 static inline const struct schedule_run *schedule_runs(const struct schedule *schedule, int y)

@@ -41,7 +41,7 @@ ALWAYS_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
 
 /* Lengths are in units of the visible part's longer side. */
 struct pattern {
-    float left, y, pixel;
+    float left, y, step; /* of a row of samples */
     uint32_t trunk_salt, twig_salt;
 };
 
@@ -52,9 +52,9 @@ VECTORISED static void trace(struct pattern pattern, int width, float *restrict 
     const float BANK_SLOPE = 14, TWIG_DELAY = 0.11F, ISLAND_DELAY = 0.24F, ISLAND_SLOPE = 1.6F,
                 LOT_DELAY = 0.08F;
     const float CRACK_WIDTH = 0.0022F, BANK_REACH = 0.4F;
-    float crack_width = GREATER(CRACK_WIDTH, 0.5F * pattern.pixel);
+    float crack_width = GREATER(CRACK_WIDTH, 0.5F * pattern.step);
     for (int i = 0; i < width; i++) {
-        float x = pattern.left + i * pattern.pixel, y = pattern.y;
+        float x = pattern.left + i * pattern.step, y = pattern.y;
         float bend = BEND * chance_noise(x * BEND_CELLS, y * BEND_CELLS, pattern.trunk_salt);
         float jag = JAG * chance_noise(x * JAG_CELLS, y * JAG_CELLS, pattern.twig_salt);
         x += bend + jag;
@@ -73,16 +73,40 @@ VECTORISED static void trace(struct pattern pattern, int width, float *restrict 
     }
 }
 
-void veins_row(const struct site *site, int y, float *keys, float *reach)
+struct veins veins_new(struct arena *arena, const struct site *site)
 {
+    enum { LEAST_SAMPLES = 900 }; /* along the longer side; with fewer, the cracks would look beaded */
+    int shift = 0;
+    while (GREATER(site->visible.width, site->visible.height) >> (shift + 1) >= LEAST_SAMPLES)
+        shift++;
+    struct veins veins = { .site = site, .grid = grid_new(arena, site, shift) };
+    for (int i = 0; i < 2; i++) {
+        veins.keys[i] = ARENA_ARRAY(arena, float, veins.grid.columns);
+        veins.reaches[i] = ARENA_ARRAY(arena, float, veins.grid.columns);
+    }
+    return veins;
+}
+
+static void trace_row(const struct veins *veins, int row)
+{
+    const struct site *site = veins->site;
     struct rect area = site->visible;
     float pixel = 1.0F / GREATER(area.width, area.height);
     struct pattern pattern = {
         .left = (area.x + 0.5F - site->center.x) * pixel,
-        .y = (area.y + y + 0.5F - site->center.y) * pixel,
-        .pixel = pixel,
+        .y = (area.y + (row << veins->grid.shift) + 0.5F - site->center.y) * pixel,
+        .step = pixel * (1 << veins->grid.shift),
         .trunk_salt = chance_salt(site->stage->seed, SALT_TRUNK),
         .twig_salt = chance_salt(site->stage->seed, SALT_TWIG),
     };
-    trace(pattern, area.width, keys, reach);
+    trace(pattern, veins->grid.columns, veins->keys[row % 2], veins->reaches[row % 2]);
+}
+
+void veins_read_row(struct veins *veins, int y, float *keys, float *reach)
+{
+    int row = y >> veins->grid.shift, above = row % 2;
+    while (veins->traced < row + 2)
+        trace_row(veins, veins->traced++);
+    grid_read_row(&veins->grid, veins->keys[above], veins->keys[!above], y, keys);
+    grid_read_row(&veins->grid, veins->reaches[above], veins->reaches[!above], y, reach);
 }
