@@ -10,9 +10,9 @@ enum { SPIRAL_ROWS = 13 };
 enum { SOURCE_UNIT = 1, OUTLINE_UNIT, SHADOW_UNIT };
 
 /* A roll is drawn in slices, each with only the layers that can show in it. */
-static const float SLICE_WIDTH = 0.02F, LEAST_SLICE_PIXELS = 6;
+static const float SLICE_WIDTH = 0.03F;
 /* Like slices are drawn together, but no more than this many, so that the runs hug the roll. */
-enum { SLICES_IN_RUN = 12 };
+enum { SLICES_IN_RUN = 5 };
 /* Paper that tears roughly also gets dented. */
 static const float MOST_CRUMPLE = 1.5F;
 /* Room for anti-aliasing. */
@@ -106,9 +106,11 @@ static void set_roll(const struct roll *roll)
 /* Neighbouring runs of slices share a side exactly, so there are no cracks between them. */
 static void set_side(const struct roll *roll, const char *name, float across)
 {
-    static const float bulge_between_sides = 0.05F;
+    /* How far the scale may bulge between the sides of a run. Dents deepen as the ripple does. */
+    static const float least_bulge = 0.05F, bulge_in_ripples = 2.3F;
     const struct tear_pose *pose = roll->pose;
-    float scale = tear_roll_scale(pose, across) + bulge_between_sides;
+    float scale =
+        tear_roll_scale(pose, across) + fmaxf(least_bulge, bulge_in_ripples * pose->ripple.amplitude);
     float fringe = FRINGE_PIXELS * roll->layout->pixel;
     float rear = tear_roll_layer(pose, roll->first_layer).radius;
     /* Layer 0 has no front half. */
@@ -128,8 +130,7 @@ static void draw_run(const struct roll *roll, struct interval across, uint32_t l
 
 static void draw_slices(const struct roll *roll, struct interval across)
 {
-    float fringe = FRINGE_PIXELS * roll->layout->pixel,
-          width = fmaxf(SLICE_WIDTH, LEAST_SLICE_PIXELS * roll->layout->pixel);
+    float fringe = FRINGE_PIXELS * roll->layout->pixel, width = fmaxf(SLICE_WIDTH, fringe);
     struct interval run = { across.from, across.from };
     uint32_t run_layers = 0;
     for (int i = 1, count = (int)ceilf((across.to - across.from) / width); i <= count; i++) {

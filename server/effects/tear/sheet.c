@@ -2,6 +2,8 @@
 
 #include "image/pixel.h"
 
+#include <float.h>
+
 /* The rim and its shadow show through a translucent flap, so they fade in over this length behind the fold.
  */
 static const float FADE_LENGTH = 0.03F;
@@ -14,6 +16,12 @@ struct crossing {
     float folds[TEAR_MOST_LANES];
 };
 
+/* The flap's shader rounds differently, so the sheet tears a hair behind it and leaves no gap at the fold. */
+static float held_back(float fold)
+{
+    return fold - 4 * FLT_EPSILON * (1 + fabsf(fold));
+}
+
 static struct crossing crossing_at(const struct tear_sheet *sheet, int y)
 {
     const struct tear_layout *layout = sheet->layout;
@@ -24,7 +32,7 @@ static struct crossing crossing_at(const struct tear_sheet *sheet, int y)
         tear_dot(place, layout->beam),
         layout->beam.x * layout->pixel,
         { layout->lanes[0].to, layout->lane_count > 1 ? layout->lanes[1].to : TEAR_FAR },
-        { sheet->folds[0], sheet->folds[1], sheet->folds[2] },
+        { held_back(sheet->folds[0]), held_back(sheet->folds[1]), held_back(sheet->folds[2]) },
     };
 }
 
