@@ -146,7 +146,7 @@ def test_a_still_is_the_frame_of_any_animation(still, frames, effect):
 
 @pytest.mark.parametrize("effect, width", [
     (hose(preset="sign"), 300), (hose(preset="coil"), 120),
-    (hose(curve=path("M0 0H30V4H2V-3M0 8H30"), radius=0.4, material="stripes", others=[dict(curve="sine")]), 300),
+    (hose(curve=path("M0 0H30V4H2V-3M0 8H30"), radius=0.4, others=[dict(curve="sine")]), 300),
 ], ids=["neon", "oversampled", "crossing"])
 def test_a_frame_keeps_nothing_wrong_from_the_one_before(still, frames, effect, width):
     forward, reverse = (frames(effect, 17, width=width, playback=way) for way in ("forward", "reverse"))
