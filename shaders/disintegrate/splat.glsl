@@ -53,11 +53,11 @@ Landing fly(uvec4 listed)
 {
     uint particle = listed.z, state = listed.w;
     bool hazy = int(state) < 0;
-    float age = float(int(state & 0xffffu)) / 65535.0,
-          share_of_life = float(int(state >> 16 & 0xffu)) / 255.0;
+    float age = float(int(state & 0xffffu)) / 65535.0;
+    float share_of_life = float(int(state >> 16 & 0xffu)) / 255.0;
     float time = clock_of(float(int(state >> 24 & 0x7fu)) / 127.0 - 0.5, age);
-    vec2 position =
-        position_of(particle, vec2(ivec2(listed.x & 0xffffu, listed.x >> 16)) * splat.home_unit, time);
+    vec2 home = vec2(ivec2(listed.x & 0xffffu, listed.x >> 16)) * splat.home_unit;
+    vec2 position = position_of(particle, home, time);
 
     Shade shade = shade_at(flight.ramp_row, share_of_life);
     float brightness = mix(1.0 + flight.glint * onset(age) * chance(particle, GLINT), 1.0, hazy);

@@ -228,7 +228,7 @@ static void a_grid_of_any_pitch_follows_a_slope(void **state)
 {
     struct bench *bench = *state;
     const struct site *site = survey(bench);
-    float above[WIDTH + 2], below[WIDTH + 2],
+    float above[2 * WIDTH], below[2 * WIDTH],
         *row = ARENA_ARRAY(bench->stage.arena, float, grid_row_room(site));
     for (int shift = 0; shift < 6; shift++) {
         struct grid grid = grid_new(bench->stage.arena, site, shift);

@@ -1,4 +1,4 @@
-/* Hashes and noise for the bake. All are free of branches, so that the loops which call them vectorise. */
+/* Hashes and noise. All are free of branches, so that the loops which call them vectorise. */
 #pragma once
 
 #include "base/macros.h"
@@ -66,9 +66,11 @@ ALWAYS_INLINE float chance_within(float share)
     return LESSER(share, 1.0F);
 }
 
+/* The two lowest bytes of a hash as a gradient, in units of 2 ^ -32. */
 ALWAYS_INLINE float chance_slope(uint32_t bits, float x, float y)
 {
-    return (chance_byte(bits, 0) - 0.5F) * x + (chance_byte(bits, 1) - 0.5F) * y;
+    bits ^= 0x8080;
+    return (int32_t)(bits << 24) * x + (int32_t)(bits << 16) * y;
 }
 
 /* Smooth gradient noise with one cell per unit, mostly between -1 and 1. */
@@ -81,5 +83,5 @@ ALWAYS_INLINE float chance_noise(float x, float y, uint32_t salt)
                              chance_slope(chance_hash(column + 1, row, salt), u - 1, v), across);
     float bottom = chance_blend(chance_slope(chance_hash(column, row + 1, salt), u, v - 1),
                                 chance_slope(chance_hash(column + 1, row + 1, salt), u - 1, v - 1), across);
-    return 4 * chance_blend(top, bottom, down);
+    return 0x1p-30F * chance_blend(top, bottom, down);
 }

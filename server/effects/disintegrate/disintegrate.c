@@ -70,8 +70,9 @@ static void paint_layers(const struct disintegration *self, float progress)
 {
     struct layers layers = { self, resting_at(&self->scene, progress), NULL };
     struct underlay underlay = { .paint_row = paint_resting, .subject = &layers };
-    if (self->has_powder && progress < 1 &&
-        (layers.sums = powder_splat(&self->powder, &self->scene, progress))) {
+    if (self->has_powder && progress < 1)
+        layers.sums = powder_splat(&self->powder, &self->scene, progress);
+    if (layers.sums) {
         underlay.finish_row = lay_specks;
         if (self->powder.plan.haze_share > 0) {
             haze_blur_run(&self->powder.blur, layers.sums);

@@ -5,8 +5,7 @@
 
 #define RADIANS_PER_DEGREE ((float)M_PI / 180)
 
-/* Fills and binds the flight's block, and binds that of the ramps, for the next draw. `ramp` is RAMP_FLIGHT
- * or RAMP_FLAKES. */
+/* Binds its uniform block and that of the ramps for the next draw. `ramp` is RAMP_FLIGHT or RAMP_FLAKES. */
 void flight_bind(const struct scene *scene, enum ramp_row ramp, float progress);
 
 /* A quantity with randomness as the shaders take it. */

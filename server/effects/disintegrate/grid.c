@@ -2,12 +2,12 @@
 
 #include "effects/disintegrate/chance.h"
 
-enum { MOST_SHIFT = 3 };
+enum { MOST_SHIFT = 3, VECTOR = 8 /* samples; a row of whole vectors leaves no slow remainder */ };
 
 struct grid grid_new(struct arena *arena, const struct site *site, int shift)
 {
     struct grid grid = { .shift = LESSER(shift, MOST_SHIFT) };
-    grid.columns = (site->visible.width >> grid.shift) + 2;
+    grid.columns = ((site->visible.width >> grid.shift) + 1 + VECTOR) / VECTOR * VECTOR;
     grid.rows = (site->visible.height >> grid.shift) + 2;
     grid.blended = ARENA_ARRAY(arena, float, grid.columns);
     return grid;
@@ -15,7 +15,7 @@ struct grid grid_new(struct arena *arena, const struct site *site, int shift)
 
 int grid_row_room(const struct site *site)
 {
-    return site->visible.width + (1 << MOST_SHIFT);
+    return site->visible.width + (VECTOR << MOST_SHIFT);
 }
 
 ALWAYS_INLINE void widen(const float *restrict samples, int count, int factor, float *restrict out)

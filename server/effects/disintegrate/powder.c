@@ -71,8 +71,8 @@ static int haze_cell_side(const struct scene *scene, int copies)
 
 /*
  * The blur takes in about as many particles at any size. For wisps it is long with the wind and narrow across
- * it, and it grows on a large picture, where its streaks would otherwise show as hatching. It also
- * grows in a dense haze, where single particles would show as mottling.
+ * it, and it grows on a large picture, where its streaks would otherwise show as hatching. It also grows in a
+ * dense haze, where single particles would show as mottling.
  */
 static void aim_blur(struct powder *powder, const struct scene *scene)
 {
