@@ -3,27 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_COLOR_TARGETS = 4, LARGEST_TEXEL = 16 /* bytes */ };
+enum { MOST_COLOR_TARGETS = 4, LARGEST_TEXEL = 8 /* bytes */ };
 
 /* How the pixels of each sized format are handed to GL. */
 static const struct layout {
     GLenum sized, channels, type;
 } layouts[] = {
-    { GL_R8, GL_RED, GL_UNSIGNED_BYTE },
-    { GL_RG8, GL_RG, GL_UNSIGNED_BYTE },
     { GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE },
-    { GL_R16F, GL_RED, GL_FLOAT },
     { GL_RG16F, GL_RG, GL_FLOAT },
-    { GL_RGBA16F, GL_RGBA, GL_FLOAT },
-    { GL_R32F, GL_RED, GL_FLOAT },
-    { GL_RG32F, GL_RG, GL_FLOAT },
-    { GL_RGBA32F, GL_RGBA, GL_FLOAT },
-    { GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT },
-    { GL_RG16UI, GL_RG_INTEGER, GL_UNSIGNED_SHORT },
-    { GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT },
-    { GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT },
-    { GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT },
-    { GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT },
 };
 
 struct owned {
@@ -221,11 +208,6 @@ void gl_set_int(const char *name, int value)
 void gl_set_uint(const char *name, uint32_t value)
 {
     glUniform1ui(gl_uniform(name), value);
-}
-
-void gl_set_ivec2(const char *name, int x, int y)
-{
-    glUniform2i(gl_uniform(name), x, y);
 }
 
 void gl_set_float(const char *name, float value)

@@ -11,7 +11,7 @@
 
 struct gl_texture {
     GLuint id;
-    GLenum format;     /* sized, such as GL_RGBA8 */
+    GLenum format;     /* sized; objects.c lists those that can be written */
     int width, height; /* in use; the storage may be larger */
 };
 
@@ -60,7 +60,6 @@ GLuint gl_vertex_array_new(struct arena *arena);
 GLint gl_uniform(const char *name);
 void gl_set_int(const char *name, int value);
 void gl_set_uint(const char *name, uint32_t value);
-void gl_set_ivec2(const char *name, int x, int y);
 void gl_set_float(const char *name, float value);
 void gl_set_vec2(const char *name, float x, float y);
 void gl_set_vec3(const char *name, float x, float y, float z);

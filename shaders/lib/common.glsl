@@ -2,9 +2,6 @@
 precision highp float;
 precision highp int;
 precision highp sampler2D;
-precision highp usampler2D;
-precision highp image2D;
-precision highp uimage2D;
 
 const float PI = 3.14159265;
 

@@ -15,20 +15,10 @@ uint hash_cell(ivec2 cell, uint salt)
     return hash(uint(cell.x) * 0x8da6b343u + uint(cell.y) * 0xd8163841u + salt * 0x9e3779b9u);
 }
 
-// One, two or four numbers in [0, 1) from the bits of a hash: 24, 16 or 8 bits each.
-float unit_of(uint bits)
-{
-    return float(int(bits >> 8)) / 16777216.0;
-}
-
+// Two numbers in [0, 1), from 16 bits of a hash each.
 vec2 unit2_of(uint bits)
 {
     return vec2(ivec2(bits & 0xffffu, bits >> 16)) / 65536.0;
-}
-
-vec4 unit4_of(uint bits)
-{
-    return vec4(ivec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 0xffu)) / 256.0;
 }
 
 // Two unrelated smooth noises in [0, 1), with one random value at each whole position.
@@ -41,11 +31,6 @@ vec2 smooth_noise2(vec2 position, uint salt)
     vec2 bottom =
         mix(unit2_of(hash_cell(cell + ivec2(0, 1), salt)), unit2_of(hash_cell(cell + 1, salt)), f.x);
     return mix(top, bottom, f.y);
-}
-
-float smooth_noise(vec2 position, uint salt)
-{
-    return smooth_noise2(position, salt).y;
 }
 
 // Two unrelated noises in [0, 1) that are linear on a lattice of triangles, so their contours have corners.
