@@ -1,5 +1,10 @@
 #include "pool/course.h"
 
+#include <stdlib.h>
+
+/* A step may take several quick frames, but never so many that the workers would end far apart. */
+enum { MOST_FRAMES_A_STEP = 8, FREE_FRAMES_FOR_EACH = 4 };
+
 static bool is_free(const struct task *task, int frame)
 {
     return frame >= 0 && frame < task->shape.piece_count && !task->claimed[frame];
@@ -75,4 +80,27 @@ int course_frame_ahead(const struct pool *pool, struct course course, const stru
     int likely_share = shape->piece_count / pool->config.workers + 1;
     return course.direction && drawn < LESSER(shape->most_ahead, likely_share) && is_free(task, frame) ? frame
                                                                                                        : -1;
+}
+
+int course_claim(struct seat *seat, struct task *task)
+{
+    struct course *course = &seat->course;
+    int free = 1;
+    while (free < MOST_FRAMES_A_STEP * FREE_FRAMES_FOR_EACH &&
+           is_free(task, course->frame + free * (int)course->direction))
+        free++;
+    int count = GREATER(free / FREE_FRAMES_FOR_EACH, 1);
+    for (int i = 0; i < count; i++, course->frame += course->direction)
+        task->claimed[course->frame] = true;
+    return count * (int)course->direction;
+}
+
+int course_settle(struct seat *seat, struct errand errand, int reported_done)
+{
+    int done = CLAMP(reported_done, 1, abs(errand.span));
+    for (int i = done; i < abs(errand.span); i++) {
+        seat->course.frame -= seat->course.direction;
+        errand.task->claimed[seat->course.frame] = false;
+    }
+    return done;
 }

@@ -13,3 +13,10 @@ struct course course_choose(const struct pool *pool, const struct seat *seat, co
 
 /* The frame to draw while the plan is awaited, after `drawn` others; -1 when that is enough. */
 int course_frame_ahead(const struct pool *pool, struct course course, const struct task *task, int drawn);
+
+/* Claims the next frames of the seat's course for one step, and returns how many; negative when going back.
+ */
+int course_claim(struct seat *seat, struct task *task);
+
+/* Gives back those frames of the errand that the worker left undone. Returns how many it did. */
+int course_settle(struct seat *seat, struct errand errand, int reported_done);

@@ -38,6 +38,7 @@ struct command {
     uint64_t
         pass; /* names one pass of one render; a worker keeps what it has baked while this stays the same */
     int frame;
+    int span; /* for STEP_FRAME, the most frames to do from there on; negative to go backwards */
     int slot; /* of the relay, for STEP_RELAY and STEP_GO_ON; -1 for none */
     struct attempt attempt;
     struct pool_config config;
@@ -55,6 +56,7 @@ struct report {
     struct error error;
     struct pause pause;
     struct pass_shape shape;
+    int frames_done;
     struct attempt attempt;
     struct join_outcome join;
     struct render_facts facts;

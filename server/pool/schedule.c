@@ -85,10 +85,6 @@ static int set_course(const struct pool *pool, struct seat *seat, enum step step
         return relay_claim(&task->relay);
     if (step == STEP_AHEAD)
         return course_frame_ahead(pool, course, task, seat->drawn_ahead++);
-    if (step == STEP_FRAME) {
-        task->claimed[course.frame] = true;
-        seat->course.frame += course.direction;
-    }
     return course.frame;
 }
 
@@ -99,11 +95,12 @@ static void assign(struct pool *pool, struct seat *seat, struct task *task)
     task->started = !is_screening(task);
     enum step step = step_for(pool, seat, task);
     int frame = step == STEP_STILL ? 0 : set_course(pool, seat, step, task);
+    int span = step == STEP_FRAME ? course_claim(seat, task) : 0;
     if (step_priority(task) != PRIORITY_STILL)
         seat->stills_since = 0;
     else if (seat->stills_since == 0)
         seat->stills_since = clock_now();
-    seat_command(pool, seat, (struct errand){ step, task, frame });
+    seat_command(pool, seat, (struct errand){ step, task, frame, span });
 }
 
 static void resume(struct pool *pool, struct seat *seat)
@@ -112,7 +109,7 @@ static void resume(struct pool *pool, struct seat *seat)
     seat->paused = (struct errand){ 0 };
     seat->stills_since = 0;
     seat_command(pool, seat,
-                 resumed.task ? (struct errand){ STEP_GO_ON, resumed.task, resumed.task->relay.wanted }
+                 resumed.task ? (struct errand){ STEP_GO_ON, resumed.task, resumed.task->relay.wanted, 0 }
                               : (struct errand){ .step = STEP_STOP });
     seat->running = resumed;
 }

@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/memfile.h"
+#include "pool/course.h"
 #include "pool/sandbox.h"
-#include "pool/state.h"
 
 #include <signal.h>
 #include <string.h>
@@ -21,7 +21,9 @@ void seat_command(struct pool *pool, struct seat *seat, struct errand errand)
 {
     enum step step = errand.step;
     const struct task *task = errand.task;
-    struct command command = { .step = step, .frame = errand.frame, .slot = -1, .config = pool->config };
+    struct command command = {
+        .step = step, .frame = errand.frame, .span = errand.span, .slot = -1, .config = pool->config
+    };
     if (task) {
         command.pass = task->pass;
         command.attempt = task->attempt;
@@ -152,6 +154,8 @@ void seat_listen(struct pool *pool, struct seat *seat)
         seat->paused = errand;
     if (report.grown && !is_busy_replacing(pool))
         seat->retiring = true;
+    if (errand.step == STEP_FRAME && errand.task)
+        report.frames_done = course_settle(seat, errand, report.frames_done);
     if (errand.step == STEP_START)
         take_start_report(pool, seat, &report);
     else if (errand.task)

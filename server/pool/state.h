@@ -33,7 +33,7 @@ struct task {
 struct errand {
     enum step step;
     struct task *task;
-    int frame;
+    int frame, span; /* as in the command */
 };
 
 /* The frame that a worker means to encode next, and which way it goes on from there. */

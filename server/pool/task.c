@@ -91,7 +91,8 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
         task->step = task->shape.piece_count ? STEP_FRAME : STEP_JOIN;
     } else if (errand.step == STEP_FRAME) {
         task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
-        if (++task->pieces_done == task->shape.piece_count)
+        task->pieces_done += report->frames_done;
+        if (task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
     } else if (errand.step == STEP_RELAY) {
         relay_deliver(&task->relay, errand.frame);

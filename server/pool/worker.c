@@ -1,5 +1,6 @@
 #include "pool/worker.h"
 
+#include "base/clock.h"
 #include "base/memfile.h"
 #include "base/process.h"
 #include "pool/message.h"
@@ -18,6 +19,9 @@ enum { KEPT_HEAP = 32 << 20, WARM_UP_HEAP = 60000 };
 
 /* Bytes above its size at the start, with nothing in hand, at which a worker asks to be replaced. */
 enum { MOST_GROWTH = 192 << 20 };
+
+/* Seconds after which a step starts no further frame, since a still may be waiting. */
+static const double FRAME_STEP_SECONDS = 0.003;
 
 struct worker {
     struct render_host host; /* first, so that it leads back here */
@@ -126,6 +130,18 @@ static bool take_in_hand(struct worker *worker, const struct command *command, c
            (command->step == STEP_FIT || render_adopt_fit(worker->render, files->of[FILE_FIT], error));
 }
 
+static bool run_frames(struct render *render, const struct command *command, const struct files *files,
+                       struct report *report)
+{
+    double until = clock_now() + FRAME_STEP_SECONDS;
+    do {
+        int frame = command->frame + (command->span < 0 ? -report->frames_done : report->frames_done);
+        if (!render_frame(render, frame, files->of[FILE_PLAN], files->of[FILE_PIECES], &report->error))
+            return false;
+    } while (++report->frames_done < abs(command->span) && clock_now() < until);
+    return true;
+}
+
 static enum outcome run_step(struct render *render, const struct command *command, const struct files *files,
                              struct report *report, struct files *made)
 {
@@ -143,7 +159,7 @@ static enum outcome run_step(struct render *render, const struct command *comman
     } else if (command->step == STEP_RELAY) {
         ok = render_relay(render, command->frame, files->of[FILE_PIECES], command->slot, error);
     } else if (command->step == STEP_FRAME) {
-        ok = render_frame(render, command->frame, files->of[FILE_PLAN], files->of[FILE_PIECES], error);
+        ok = run_frames(render, command, files, report);
     } else {
         ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt,
                          &report->join, error);

@@ -35,13 +35,13 @@ static struct tally share_out(int workers, int first_speed, bool reversible)
         if (!course.direction)
             continue;
         assert_false(task.claimed[course.frame]);
-        task.claimed[course.frame] = true;
-        done++;
-        counts[worker]++;
         tally.starts += course.frame != seats[worker].course.frame;
+        seats[worker].course = course;
+        struct errand errand = { STEP_FRAME, &task, course.frame, course_claim(&seats[worker], &task) };
+        done += course_settle(&seats[worker], errand, 1);
+        counts[worker]++;
         tally.backwards += course.direction == BACKWARDS;
         tally.most_frames = GREATER(tally.most_frames, counts[worker]);
-        seats[worker].course = (struct course){ course.frame + course.direction, course.direction };
     }
     return tally;
 }
