@@ -14,15 +14,49 @@ static void destroy_response(void *response)
     MHD_destroy_response(response);
 }
 
+/* What is left to send of a rope. */
+struct unsent {
+    struct bytes run;
+    const struct bytes *next, *end;
+};
+
+static ssize_t read_unsent(void *context, uint64_t position, char *out, size_t room)
+{
+    (void)position; /* a response that serves one request is read once, in order */
+    struct unsent *unsent = context;
+    size_t filled = 0;
+    while (filled < room && (unsent->run.size || unsent->next < unsent->end)) {
+        if (!unsent->run.size)
+            unsent->run = *unsent->next++;
+        size_t size = LESSER(unsent->run.size, room - filled);
+        memcpy(out + filled, unsent->run.data, size);
+        unsent->run = bytes_after(unsent->run, size);
+        filled += size;
+    }
+    return (ssize_t)filled;
+}
+
+/*
+ * libmicrohttpd could send the runs as they lie, but it lists them in the connection's memory, which a
+ * request's headers can fill. It then aborts the process.
+ */
+static struct MHD_Response *response_of(struct arena *arena, struct rope content)
+{
+    enum { BLOCK_SIZE = 256 << 10 };
+    if (content.count <= 1)
+        return MHD_create_response_from_buffer(content.size, content.size ? (void *)content.runs->data : NULL,
+                                               MHD_RESPMEM_PERSISTENT);
+    struct unsent *unsent = ARENA_NEW(arena, struct unsent);
+    *unsent = (struct unsent){ .next = content.runs, .end = content.runs + content.count };
+    return MHD_create_response_from_callback(content.size, LESSER(content.size, BLOCK_SIZE), read_unsent,
+                                             unsent, NULL);
+}
+
 static void reply_rope(struct exchange *exchange, int status, const char *media_type, struct rope content)
 {
-    struct MHD_IoVec *runs = ARENA_ARRAY(exchange->arena, struct MHD_IoVec, content.count);
-    for (int i = 0; i < content.count; i++)
-        runs[i] = (struct MHD_IoVec){ content.runs[i].data, content.runs[i].size };
     exchange->status = status;
     exchange->reply_size = content.size;
-    exchange->response =
-        arena_require(MHD_create_response_from_iovec(runs, (unsigned)content.count, NULL, NULL));
+    exchange->response = arena_require(response_of(exchange->arena, content));
     arena_defer(exchange->arena, destroy_response, exchange->response);
     if (media_type)
         reply_header(exchange, "Content-Type", "%s", media_type);

@@ -43,6 +43,14 @@ def test_large_frames_that_are_sent_from_where_they_lie_make_the_same_file(start
     assert part.headers["X-Cache"] == "hit" and part.content == whole[1000:150001]
 
 
+def test_a_result_of_many_parts_reaches_a_client_with_large_headers(fxd):
+    noise = pixels.encode(np.random.default_rng(1).integers(0, 256, (80, 80, 3)))
+    request = {"format": "zip", "fps": 100, "duration": 6}
+    whole = fxd.render(request, source=noise).content
+    assert len(pixels.decode_zip(whole)) == 600
+    assert fxd.render(request, source=noise, headers={"Cookie": "a=" + "b" * 28000}).content == whole
+
+
 def peak_memory(pid):
     return int(re.search(r"VmHWM:\s*(\d+) kB", pathlib.Path(f"/proc/{pid}/status").read_text())[1]) * 1024
 
