@@ -81,6 +81,16 @@ static struct webp_frame frame_of(struct bytes piece, int milliseconds)
     return (struct webp_frame){ *(const struct placement *)piece.data, picture, milliseconds };
 }
 
+static int delay_of(struct encoding *encoding, int first, int end)
+{
+    const struct clip *clip = &encoding->clip;
+    if ((clip->starts[end] - clip->starts[first]) * MILLISECONDS < WEBP_MOST_MILLISECONDS - 1)
+        return changes_delay(clip, first, end, MILLISECONDS);
+    adjustments_add(encoding->adjustments, "delay=%d (WebP's longest, in seconds)",
+                    WEBP_MOST_MILLISECONDS / MILLISECONDS);
+    return WEBP_MOST_MILLISECONDS;
+}
+
 /* Readers take a lone frame for a still, which has no length. An invisible second one prevents that. */
 static bool add_blank_frame(struct encoding *encoding, struct webp_frame frames[static 2])
 {
@@ -88,7 +98,7 @@ static bool add_blank_frame(struct encoding *encoding, struct webp_frame frames[
     struct buffer *blank = buffer_new(encoding->arena);
     if (!encode_lossless(&(struct image){ 1, 1, (uint8_t[4]){ 0 } }, blank))
         return false;
-    int milliseconds = changes_delay(clip, clip->frame_count - 1, clip->frame_count, MILLISECONDS);
+    int milliseconds = delay_of(encoding, clip->frame_count - 1, clip->frame_count);
     frames[1] = (struct webp_frame){ { { 0, 0, 1, 1 }, .blends = true }, buffer_bytes(blank), milliseconds };
     frames[0].milliseconds -= milliseconds;
     return true;
@@ -105,7 +115,7 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
     int count = 0;
     for (int i = 0, next; i < clip->frame_count; i = next) {
         next = changes_next(clip, pieces, i);
-        frames[count++] = frame_of(pieces[i], changes_delay(clip, i, next, MILLISECONDS));
+        frames[count++] = frame_of(pieces[i], delay_of(encoding, i, next));
         if (encoding->splicer)
             splicer_note_glance(encoding->splicer);
     }

@@ -16,6 +16,8 @@ void webp_file_append_alpha(struct buffer *picture, struct bytes content);
 
 void webp_file_write_still(FILE *out, const struct clip *clip, struct bytes picture);
 
+enum { WEBP_MOST_MILLISECONDS = 0xffffff };
+
 struct webp_frame {
     struct placement placement;
     struct bytes picture;
