@@ -10,7 +10,8 @@ enum { RUN = 4 };
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error)
 {
     const struct clip *clip = &encoding->clip;
-    *patch = (struct patch){ .alpha_levels = clip->opaque ? 0 : clip->fidelity.alpha_levels,
+    *patch = (struct patch){ .opaque = clip->opaque,
+                             .alpha_levels = clip->opaque ? 0 : clip->fidelity.alpha_levels,
                              .color_step = clip->fidelity.color_step };
     return image_new(encoding->arena, clip->width, clip->height, &patch->image, error);
 }
@@ -91,6 +92,15 @@ static void clear_equal(const uint8_t *before, const uint8_t *after, int count, 
             memset(out + (size_t)x * 4, 0, RUN * 4);
 }
 
+/* These are unchanged, and would deepen if they were drawn over themselves. */
+VECTORISED static void clear_translucent(const uint8_t *after, int count, uint8_t *restrict out)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t pixel = pixel_load(out, i);
+        pixel_store(out, i, pixel_alpha(pixel_load(after, i)) == PIXEL_OPAQUE ? pixel : 0);
+    }
+}
+
 float patch_unchanged_detail(const struct patch *patch)
 {
     struct rect rect = patch->rect;
@@ -110,12 +120,16 @@ void patch_drop_unchanged(struct patch *patch)
     struct rect rect = patch->rect;
     if (!patch->before)
         return;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
+    for (int y = rect.y; y < rect.y + rect.height && !patch->opaque; y++)
         if (!changes_are_opaque(image_at(patch->before, rect.x, y), image_at(patch->frame, rect.x, y),
                                 rect.width))
             return;
-    for (int y = rect.y; y < rect.y + rect.height; y++)
-        clear_equal(image_at(patch->before, rect.x, y), image_at(patch->frame, rect.x, y), rect.width,
-                    image_at(&patch->image, 0, y - rect.y));
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        const uint8_t *after = image_at(patch->frame, rect.x, y);
+        uint8_t *out = image_at(&patch->image, 0, y - rect.y);
+        clear_equal(image_at(patch->before, rect.x, y), after, rect.width, out);
+        if (!patch->opaque)
+            clear_translucent(after, rect.width, out);
+    }
     patch->blends = true;
 }

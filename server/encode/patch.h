@@ -9,6 +9,8 @@ struct patch {
     bool blends;        /* to be drawn over the frame before, rather than to replace it */
     /* Whole frames, borrowed from the encoding; `before` is NULL when the patch stands alone. */
     const struct image *frame, *before;
+    /* The clip's. */
+    bool opaque;
     int alpha_levels, color_step;
 };
 

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import subprocess
 import zipfile
 
 import numpy as np
@@ -108,6 +109,21 @@ def test_lossless_animation_is_exact(fxd, originals, scene, output):
     assert (sum(film.delays), film.plays) == (round(LENGTH), 3)
 
 
+def test_what_stands_still_behind_an_opaque_sprite_stays_as_translucent(fxd, tmp_path):
+    frames = [np.full((9, 23, 4), 128, np.uint8) for _ in range(3)]
+    for step, frame in enumerate(frames):
+        frame[3:3 + step, 5:5 + step] = frame[:step, 14] = 255
+    request = {"source": data_url(*frames, duration=100)}
+    original = fxd.frames(request)
+    # Pillow blends an APNG's alpha wrongly, in a way that would hide this.
+    (tmp_path / "a.png").write_bytes(fxd.render(request | {"format": "apng"}).content)
+    apng = subprocess.check_output("ffmpeg -v error -i a.png -fps_mode passthrough -f rawvideo -".split(),
+                                   cwd=tmp_path)
+    assert apng == np.array(original).tobytes()
+    webp = read_animation(fxd.render(request | {"format": "webp", "quality": 100}).content)
+    assert np.array_equal(webp.frames, original)
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_lossy_webp_is_close_and_keeps_alpha(fxd, originals, scene):
     film = read_animation(fxd.render({**SCENES[scene], "format": "webp"}).content)
@@ -134,6 +150,15 @@ def test_equal_frames_merge(fxd, output):
 def test_apng_frame_may_last_over_a_minute(fxd):
     reply = fxd.render({"source": CLIP["source"], "format": "apng", "duration": 2, "hold": 60})
     assert Image.open(io.BytesIO(reply.content)).info["duration"] == 122_000
+
+
+def test_a_delay_too_long_for_webp_becomes_its_longest(fxd):
+    file = io.BytesIO()
+    pictures = [Image.new("L", (4, 4), 255 * (i > 0)) for i in range(2)]
+    pictures[0].save(file, "WEBP", save_all=True, append_images=pictures[1:], duration=[100, 2 ** 24 - 100])
+    reply = fxd.render({"format": "webp", "hold": 1}, source=file.getvalue())
+    assert read_animation(reply.content).delays == [1100, 2 ** 24 - 1]
+    assert "WebP's longest" in reply.headers["X-Fxd-Adjusted"]
 
 
 @pytest.mark.parametrize("scene", SCENES)
