@@ -1,6 +1,6 @@
 #include "base/blob.h"
 
-#include "base/memfile.h"
+#include "base/descriptor.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ struct blob {
 
 static bool map_whole(int file, struct bytes *mapping, struct error *error)
 {
-    size_t size = memfile_size(file);
+    size_t size = descriptor_size(file);
     void *data = size ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : NULL;
     if (data == MAP_FAILED)
         return error_set(error, ERROR_RENDER_FAILED, "%zu bytes cannot be mapped: %m.", size);
@@ -51,7 +51,7 @@ struct blob *blob_map(int file, struct error *error)
 
 struct blob *blob_map_spliced(int file, int source_file, int count, struct error *error)
 {
-    size_t source_size = memfile_size(source_file), table_size = (size_t)count * sizeof(struct splice);
+    size_t source_size = descriptor_size(source_file), table_size = (size_t)count * sizeof(struct splice);
     bool has_table = count > 0 && count < INT32_MAX / 2 && table_size <= source_size &&
                      source_size % _Alignof(struct splice) == 0;
     struct blob *blob = blob_new(has_table ? 2 * count + 1 : 0);

@@ -1,6 +1,6 @@
 #include "base/file.h"
 
-#include "base/memfile.h"
+#include "base/descriptor.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -19,7 +19,7 @@ static bool read_all(struct arena *arena, int file, const char *name, size_t mos
                      const char *limit_name, struct bytes *content, struct error *error)
 {
     struct buffer *buffer = buffer_new(arena);
-    size_t expected = memfile_size(file);
+    size_t expected = descriptor_size(file);
     while (GREATER(expected, buffer->size) <= most_bytes) {
         size_t room = buffer->size < expected ? expected - buffer->size + READ_STEP : READ_STEP;
         ssize_t got = TEMP_FAILURE_RETRY(read(file, buffer_reserve(buffer, room), room));
@@ -72,8 +72,8 @@ bool file_read_beneath(struct arena *arena, const char *root, const char *path, 
     bool ok = file >= 0 ? read_all(arena, file, path, most_bytes, "FXD_MAX_BODY", content, error)
                         : error_set(error, ERROR_ADDRESS_NOT_ALLOWED,
                                     "file:%.200s is not a readable file inside FXD_FILE_ROOT.", path);
-    memfile_close(&file);
-    memfile_close(&place);
+    descriptor_close(&file);
+    descriptor_close(&place);
     return ok;
 }
 

@@ -1,12 +1,12 @@
 #include "base/memfile.h"
 
+#include "base/descriptor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
-#include <unistd.h>
 
 enum { PART_ALIGNMENT = 16 };
 
@@ -46,7 +46,7 @@ int memfile_of_parts(const struct bytes *parts, int count, struct error *error)
 {
     int file = memfile_new(error);
     if (file >= 0 && !memfile_write_parts(file, parts, count, error))
-        memfile_close(&file);
+        descriptor_close(&file);
     return file;
 }
 
@@ -56,10 +56,9 @@ struct bytes memfile_next_part(struct bytes *rest)
     if (rest->size < sizeof header)
         return *rest = (struct bytes){ rest->data, 0 };
     memcpy(&header, rest->data, sizeof header);
-    size_t room = rest->size - sizeof header;
-    struct bytes part = { rest->data + sizeof header, LESSER(header.size, room) };
-    size_t taken = LESSER(part.size + header.padding % PART_ALIGNMENT, room);
-    *rest = (struct bytes){ part.data + taken, room - taken };
+    *rest = bytes_after(*rest, sizeof header);
+    struct bytes part = { rest->data, LESSER(header.size, rest->size) };
+    *rest = bytes_after(*rest, LESSER(part.size + header.padding % PART_ALIGNMENT, rest->size));
     return part;
 }
 
@@ -67,17 +66,4 @@ bool memfile_seal(int file, struct error *error)
 {
     return fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE) == 0 ||
            error_set(error, ERROR_RENDER_FAILED, "A file in memory cannot be sealed: %m.");
-}
-
-size_t memfile_size(int file)
-{
-    struct stat status;
-    return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-}
-
-void memfile_close(int *file)
-{
-    if (*file >= 0)
-        close(*file);
-    *file = -1;
 }

@@ -21,8 +21,3 @@ struct bytes memfile_next_part(struct bytes *rest);
 
 /* From now on no process can change the file, so a mapping of it stays whole and true. */
 bool memfile_seal(int file, struct error *error);
-
-size_t memfile_size(int file);
-
-/* Closes a descriptor unless it is -1, and makes it -1. */
-void memfile_close(int *file);

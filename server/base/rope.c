@@ -67,6 +67,6 @@ bool rope_splice(struct bytes written, struct bytes source, const struct splice 
         *runs++ = (struct bytes){ source.data + splice.from, splice.size };
         rope->size += splice.size;
     }
-    *runs = (struct bytes){ written.data + at, written.size - at };
+    *runs = bytes_after(written, at);
     return true;
 }

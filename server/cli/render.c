@@ -1,4 +1,5 @@
 /* fxd render */
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/memfile.h"
 #include "cli/commands.h"
@@ -178,7 +179,7 @@ static struct blob *render_here(struct arena *arena, const struct order *order,
     struct render *render = render_open(arena, host, order, error);
     int result = render ? memfile_new(error) : -1;
     struct blob *file = result >= 0 && render_alone(render, result, error) ? blob_map(result, error) : NULL;
-    memfile_close(&result);
+    descriptor_close(&result);
     if (file)
         *facts = render_facts(render);
     return file;

@@ -74,7 +74,7 @@ static void add_matches(struct deflater *deflater, struct bytes input, bool last
     while (input.size > 0 && deflater->matcher->stream.internal_state.has_hist == IGZIP_NO_HIST) {
         size_t size = LESSER(input.size, OPENING_SIZE);
         run(deflater, (struct bytes){ input.data, size }, SYNC_FLUSH, false);
-        input = (struct bytes){ input.data + size, input.size - size };
+        input = bytes_after(input, size);
     }
     run(deflater, input, NO_FLUSH, last);
 }

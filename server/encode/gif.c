@@ -9,6 +9,7 @@
 #include "encode/formats.h"
 #include "encode/gif_lzw.h"
 #include "encode/gif_plane.h"
+#include "encode/little_endian.h"
 
 #include <string.h>
 
@@ -22,8 +23,6 @@ enum {
     DISPOSE_CLEAR = 2 << 2,
     HAS_TRANSPARENCY = 1,
 };
-
-#define LOW_HIGH(number) (uint8_t)(number), (uint8_t)((number) >> 8)
 
 /* A piece is this and then an image block, or is empty when the frame has nothing to paint or to clear. */
 struct heading {
@@ -156,10 +155,10 @@ static void append_image(struct workspace *workspace, int canvas_width, struct r
 {
     int bits = index_bits(&plane->palette);
     uint8_t descriptor[] = { ',',
-                             LOW_HIGH(area.x),
-                             LOW_HIGH(area.y),
-                             LOW_HIGH(area.width),
-                             LOW_HIGH(area.height),
+                             BYTES_2(area.x),
+                             BYTES_2(area.y),
+                             BYTES_2(area.width),
+                             BYTES_2(area.height),
                              plane->has_own_palette ? HAS_COLOR_TABLE | (bits - 1) : 0 };
     buffer_append(piece, descriptor, sizeof descriptor);
     if (plane->has_own_palette)
@@ -203,7 +202,7 @@ static void write_header(const struct encoding *encoding, FILE *out)
 {
     const struct clip *clip = &encoding->clip;
     const struct palette *palette = (const struct palette *)encoding->plan.data;
-    uint8_t screen[] = { LOW_HIGH(clip->width), LOW_HIGH(clip->height),
+    uint8_t screen[] = { BYTES_2(clip->width), BYTES_2(clip->height),
                          HAS_COLOR_TABLE | EIGHT_BIT_COLORS | (index_bits(palette) - 1), PALETTE_CLEAR, 0 };
     struct buffer header = { 0 };
     buffer_printf(&header, "GIF89a");
@@ -211,7 +210,7 @@ static void write_header(const struct encoding *encoding, FILE *out)
     append_color_table(&header, palette);
     if (clip->frame_count > 1 && clip->plays != 1) {
         int repeats = CLAMP(clip->plays - 1, 0, UINT16_MAX);
-        uint8_t loop[] = { 3, 1, LOW_HIGH(repeats), 0 };
+        uint8_t loop[] = { 3, 1, BYTES_2(repeats), 0 };
         buffer_printf(&header, "!\xFF\x0BNETSCAPE2.0");
         buffer_append(&header, loop, sizeof loop);
     }
@@ -228,7 +227,7 @@ static void write_frame(struct splicer *splicer, struct bytes piece, int delay, 
         delay -= part;
         uint8_t flags =
             (clears && delay == 0 ? DISPOSE_CLEAR : DISPOSE_KEEP) | (has_transparency ? HAS_TRANSPARENCY : 0);
-        uint8_t control[] = { '!', 0xF9, 4, flags, LOW_HIGH(part), PALETTE_CLEAR, 0 };
+        uint8_t control[] = { '!', 0xF9, 4, flags, BYTES_2(part), PALETTE_CLEAR, 0 };
         fwrite(control, 1, sizeof control, out);
         splicer_write(splicer, out, bytes_after(piece, sizeof(struct heading)));
     } while (delay > 0);

@@ -77,7 +77,7 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
 
 static struct webp_frame frame_of(struct bytes piece, int milliseconds)
 {
-    struct bytes picture = { piece.data + sizeof(struct placement), piece.size - sizeof(struct placement) };
+    struct bytes picture = bytes_after(piece, sizeof(struct placement));
     return (struct webp_frame){ *(const struct placement *)piece.data, picture, milliseconds };
 }
 

@@ -1,15 +1,13 @@
 #include "encode/webp_file.h"
 
+#include "encode/little_endian.h"
+
 #include <string.h>
 
 /* In bytes. The last three are the contents of chunks; ANMF's goes on with a picture. */
 enum { TAG_SIZE = 4, CHUNK_HEADER = 8, FILE_HEADER = 12, VP8X_SIZE = 10, ANIM_SIZE = 6, ANMF_SIZE = 16 };
 
 enum { IS_ANIMATED = 0x02, HAS_ALPHA = 0x10, DOES_NOT_BLEND = 0x02 };
-
-#define BYTES_2(number) (uint8_t)(number), (uint8_t)((number) >> 8)
-#define BYTES_3(number) BYTES_2(number), (uint8_t)((number) >> 16)
-#define BYTES_4(number) BYTES_3(number), (uint8_t)((number) >> 24)
 
 static int append_output(const uint8_t *data, size_t size, const WebPPicture *pixels)
 {

@@ -2,6 +2,7 @@
 #include "fetch/remote.h"
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/lru.h"
 #include "base/memfile.h"
 #include "fetch/freshness.h"
@@ -145,7 +146,7 @@ static bool refresh(struct fetch *fetch, struct answer *answer, struct error *er
     bool ok =
         ask_origin(fetch, condition, &reply, error) &&
         ((*condition && reply.status == STATUS_NOT_MODIFIED) || take_content(fetch, &reply, answer, error));
-    memfile_close(&fetch->file);
+    descriptor_close(&fetch->file);
     if (ok)
         answer->note.fresh_until =
             asked_at + freshness_update(fetch->arena, &answer->note.freshness, &reply, time(NULL));

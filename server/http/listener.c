@@ -1,6 +1,6 @@
 #include "http/listener.h"
 
-#include "base/memfile.h"
+#include "base/descriptor.h"
 
 #include <netdb.h>
 #include <netinet/in.h>
@@ -20,7 +20,7 @@ static int listen_at(const struct addrinfo *place)
     if (listener >= 0 &&
         (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) != 0 ||
          bind(listener, place->ai_addr, place->ai_addrlen) != 0 || listen(listener, SOMAXCONN) != 0))
-        memfile_close(&listener);
+        descriptor_close(&listener);
     return listener;
 }
 

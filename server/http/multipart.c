@@ -35,7 +35,7 @@ static const uint8_t *find(struct bytes haystack, const char *needle)
 
 static struct bytes from(struct bytes bytes, const uint8_t *start)
 {
-    return (struct bytes){ start, bytes.size - (size_t)(start - bytes.data) };
+    return bytes_after(bytes, (size_t)(start - bytes.data));
 }
 
 /* `section` runs from just after one delimiter to just before the next. */

@@ -81,8 +81,7 @@ bool source_out_of_memory(const struct source *source, struct error *error);
 
 static inline bool bytes_have_at(struct bytes bytes, size_t offset, const char *text)
 {
-    return bytes.size >= offset &&
-           bytes_start_with((struct bytes){ bytes.data + offset, bytes.size - offset }, text);
+    return bytes.size >= offset && bytes_start_with(bytes_after(bytes, offset), text);
 }
 
 static inline uint32_t read_little_endian(const uint8_t *bytes, int count)

@@ -151,7 +151,7 @@ static void feed_pixels(const struct reader *reader, struct bytes rest)
             continue;
         if (!chunk_is_intact(&chunk))
             png_error(reader->png, "its pixels fail their checksum");
-        feed_deflated(reader, (struct bytes){ chunk.content.data + skipped, chunk.content.size - skipped });
+        feed_deflated(reader, bytes_after(chunk.content, skipped));
     }
     if (reader->unfilter ? unfilter_rows_missing(reader->unfilter) > 0 : reader->pixels_missing > 0)
         png_error(reader->png, "some of its pixels are missing");

@@ -198,7 +198,7 @@ bool unfilter_take(struct unfilter *unfilter, struct bytes data)
         size_t room = row_count * unfilter->row_size - unfilter->band_size, size = LESSER(room, data.size);
         memcpy(unfilter->band + unfilter->band_size, data.data, size);
         unfilter->band_size += size;
-        data = (struct bytes){ data.data + size, data.size - size };
+        data = bytes_after(data, size);
         if (size == room && !undo_band(unfilter, row_count))
             return false;
     }

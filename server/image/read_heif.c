@@ -69,7 +69,7 @@ static bool is_cut_off(struct bytes file)
         if (size > file.size)
             return !has_meta || bytes_have_at(file, 4, "mdat");
         has_meta = has_meta || bytes_have_at(file, 4, "meta");
-        file = (struct bytes){ file.data + size, file.size - size };
+        file = bytes_after(file, size);
     }
     return !has_meta;
 }

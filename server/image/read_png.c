@@ -33,7 +33,7 @@ bool chunk_take(struct bytes *rest, struct chunk *chunk)
     if (size > rest->size)
         return false;
     *chunk = (struct chunk){ { rest->data, size }, { rest->data + CHUNK_HEAD, length } };
-    *rest = (struct bytes){ rest->data + size, rest->size - size };
+    *rest = bytes_after(*rest, size);
     return true;
 }
 
@@ -76,7 +76,7 @@ static struct bytes unpack_profile(struct arena *arena, struct bytes content)
     size_t skipped = strnlen((const char *)content.data, content.size) + 2; /* a name, its NUL and a method */
     if (skipped >= content.size)
         return (struct bytes){ 0 };
-    struct bytes packed = { content.data + skipped, content.size - skipped };
+    struct bytes packed = bytes_after(content, skipped);
     struct inflate_state *state = ARENA_NEW(arena, struct inflate_state);
     uint8_t start[ICC_SIZE_FIELD] = { 0 };
     size_t size = inflate_into(state, packed, start, sizeof start) ? read_big_endian(start, sizeof start) : 0;
@@ -119,7 +119,7 @@ static bool read_header(struct source *source, struct bytes *rest, struct chunk 
     if (source->file.size >= SIGNATURE_SIZE && png_sig_cmp(source->file.data, 0, SIGNATURE_SIZE))
         return source_damaged(source, "its signature is altered, as by a transfer in text mode", error);
     size_t skipped = LESSER(source->file.size, SIGNATURE_SIZE);
-    *rest = (struct bytes){ source->file.data + skipped, source->file.size - skipped };
+    *rest = bytes_after(source->file, skipped);
     if (!chunk_take(rest, header))
         return source_cut_off(source, error);
     if (chunk_is(header, "CgBI"))

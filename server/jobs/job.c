@@ -119,9 +119,9 @@ static struct bytes take_chunk(struct bytes *rest)
     if (rest->size < sizeof size)
         return *rest = (struct bytes){ rest->data, 0 };
     memcpy(&size, rest->data, sizeof size);
-    struct bytes chunk = { rest->data + sizeof size,
-                           LESSER((size_t)be32toh(size), rest->size - sizeof size) };
-    *rest = (struct bytes){ chunk.data + chunk.size, rest->size - sizeof size - chunk.size };
+    *rest = bytes_after(*rest, sizeof size);
+    struct bytes chunk = { rest->data, LESSER((size_t)be32toh(size), rest->size) };
+    *rest = bytes_after(*rest, chunk.size);
     return chunk;
 }
 

@@ -1,6 +1,6 @@
 #include "pool/message.h"
 
-#include "base/memfile.h"
+#include "base/descriptor.h"
 
 #include <errno.h>
 #include <string.h>
@@ -63,5 +63,5 @@ bool message_receive(int socket, void *message, size_t size, struct files *files
 void files_close(struct files *files)
 {
     for (int i = 0; i < FILE_COUNT; i++)
-        memfile_close(&files->of[i]);
+        descriptor_close(&files->of[i]);
 }

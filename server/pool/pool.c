@@ -1,5 +1,6 @@
 /* The pool's thread, and the calls that other threads make. */
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 #include "pool/state.h"
 
@@ -61,7 +62,7 @@ struct pool *pool_start(struct arena *arena, const struct pool_config *config, s
     for (int i = 0; i < pool->seat_count; i++)
         pool->seats[i].socket = -1;
     if (pool->wake < 0 || pthread_create(&pool->thread, NULL, run_thread, pool) != 0) {
-        memfile_close(&pool->wake);
+        descriptor_close(&pool->wake);
         error_record(error, ERROR_RENDER_FAILED, "", "The pool's thread cannot be started.");
         return NULL;
     }

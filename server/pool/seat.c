@@ -1,7 +1,7 @@
 /* Starts, commands, hears, replaces and buries workers. */
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/log.h"
-#include "base/memfile.h"
 #include "pool/course.h"
 #include "pool/sandbox.h"
 
@@ -52,7 +52,7 @@ static int reap(struct seat *seat)
     /* The worker leads a process group, which holds any ffmpeg that it started. */
     kill(-seat->pid, SIGKILL);
     waitpid(seat->pid, &status, 0);
-    memfile_close(&seat->socket);
+    descriptor_close(&seat->socket);
     *seat = (struct seat){ .socket = -1 };
     return status;
 }

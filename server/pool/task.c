@@ -1,5 +1,6 @@
 /* Moves a task through its steps as workers report. */
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 #include "pool/state.h"
 
@@ -41,7 +42,7 @@ void task_finish(struct pool *pool, struct task *task, const struct error *failu
 static bool renew_file(struct task *task, int which, struct error *error)
 {
     int *file = &task->files.of[which];
-    memfile_close(file);
+    descriptor_close(file);
     *file = memfile_new(error);
     return *file >= 0;
 }
@@ -54,8 +55,8 @@ void task_begin_pass(struct pool *pool, struct task *task, enum step step)
     task->pieces_done = 0;
     task->relay = (struct relay){ 0 };
     abandon_errands(pool, task);
-    memfile_close(&task->files.of[FILE_FIT]);
-    memfile_close(&task->files.of[FILE_PLAN]);
+    descriptor_close(&task->files.of[FILE_FIT]);
+    descriptor_close(&task->files.of[FILE_PLAN]);
     if (!renew_file(task, FILE_RESULT, &failure) ||
         (step == STEP_FIT && !renew_file(task, FILE_PIECES, &failure)))
         task_finish(pool, task, &failure);

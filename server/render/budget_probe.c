@@ -1,5 +1,6 @@
 #include "render/budget_probe.h"
 
+#include "base/descriptor.h"
 #include "base/memfile.h"
 
 #include <math.h>
@@ -56,8 +57,8 @@ static bool measure_whole(struct take *take, double *bytes, struct error *error)
 {
     int file = memfile_new(error);
     bool written = file >= 0 && take_whole(take, NULL, file, error);
-    *bytes = (double)memfile_size(file);
-    memfile_close(&file);
+    *bytes = (double)descriptor_size(file);
+    descriptor_close(&file);
     return written;
 }
 

@@ -1,6 +1,7 @@
 #include "render/render.h"
 
 #include "base/blob.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 #include "render/pieces.h"
 
@@ -119,7 +120,7 @@ bool render_frame(struct render *render, int index, int plan_file, int pieces_fi
         !take_frame(render->take, index, render->piece, error))
         return false;
     return pieces_add(pieces_file, index, buffer_bytes(render->piece), error) &&
-           render_limits_allow_result(&render->production->limits, memfile_size(pieces_file), error);
+           render_limits_allow_result(&render->production->limits, descriptor_size(pieces_file), error);
 }
 
 bool render_relay(struct render *render, int index, int pieces_file, int slot, struct error *error)
@@ -149,7 +150,7 @@ bool render_join(struct render *render, int pieces_file, int result_file, struct
     take->encoding.splicer = NULL;
     arena_free(scratch);
     return joined &&
-           review(render, memfile_size(result_file) + spliced_size, attempt, &outcome->again, error);
+           review(render, descriptor_size(result_file) + spliced_size, attempt, &outcome->again, error);
 }
 
 bool render_alone(struct render *render, int result_file, struct error *error)
@@ -160,7 +161,7 @@ bool render_alone(struct render *render, int result_file, struct error *error)
             return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
         if (!fit_take(render, &attempt, error) || !take_plan(render->take, error) ||
             !take_whole(render->take, &render->production->limits, result_file, error) ||
-            !review(render, memfile_size(result_file), &attempt, &again, error))
+            !review(render, descriptor_size(result_file), &attempt, &again, error))
             return false;
     }
     return true;

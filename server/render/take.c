@@ -1,6 +1,6 @@
 #include "render/take.h"
 
-#include "base/memfile.h"
+#include "base/descriptor.h"
 #include "encode/glb.h"
 
 #include <fcntl.h>
@@ -126,7 +126,7 @@ bool take_join(struct take *take, const struct bytes *pieces, int result_file, s
     int own = fcntl(result_file, F_DUPFD_CLOEXEC, 0);
     FILE *out = own < 0 ? NULL : fdopen(own, "w+");
     if (!out) {
-        memfile_close(&own);
+        descriptor_close(&own);
         return error_set(error, ERROR_RENDER_FAILED, "The result cannot be written: %m.");
     }
     const struct encoder *encoder = take->production->encoder;

@@ -1,6 +1,7 @@
 #include "render/warm.h"
 
 #include "base/asset.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 #include "render/render.h"
 
@@ -32,7 +33,7 @@ bool warm_up(struct render_host *host, struct error *error)
     for (const struct schema *const *schema = effect_schemas; *schema; schema++)
         for (const char *const *effect = effect_of(*schema)->warm_ups; ok && effect && *effect; effect++)
             ok = draw_once(host, *effect, result_file, error);
-    memfile_close(&result_file);
+    descriptor_close(&result_file);
     gl_release_compilers();
     return ok;
 }

@@ -76,7 +76,7 @@ static int read_bytes(GifFileType *gif, GifByteType *out, int count)
     struct bytes *left = gif->UserData;
     size_t size = LESSER((size_t)count, left->size);
     memcpy(out, left->data, size);
-    *left = (struct bytes){ left->data + size, left->size - size };
+    *left = bytes_after(*left, size);
     return (int)size;
 }
 

@@ -1,4 +1,5 @@
 #include "base/blob.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 
 #include <setjmp.h>
@@ -27,7 +28,7 @@ static void parts_come_back_aligned_and_sealing_keeps_them(void **state)
     }
     assert_int_equal(rest.size, 0);
     blob_release(blob);
-    memfile_close(&file);
+    descriptor_close(&file);
 }
 
 int main(void)

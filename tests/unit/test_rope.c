@@ -1,4 +1,5 @@
 #include "base/blob.h"
+#include "base/descriptor.h"
 #include "base/memfile.h"
 
 #include <setjmp.h>
@@ -20,8 +21,8 @@ static struct blob *spliced(struct arena *arena, const struct splice *splices, i
     assert_int_equal(write(source, splices, count * sizeof *splices), count * sizeof *splices);
     struct blob *blob = blob_map_spliced(file, source, claimed_count, &error);
     arena_defer(arena, blob_release, blob);
-    memfile_close(&file);
-    memfile_close(&source);
+    descriptor_close(&file);
+    descriptor_close(&source);
     return blob;
 }
 
