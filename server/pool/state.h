@@ -17,7 +17,8 @@ struct task {
 
     enum step step; /* still, fit, plan, frame or join */
     uint64_t pass;
-    struct attempt attempt;
+    /* As it is now, and as the pass found it: a fit that is done again must not build on its own probes. */
+    struct attempt attempt, opening_attempt;
     struct files files;
     struct pass_shape shape;
     bool *claimed; /* by piece */

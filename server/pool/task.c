@@ -52,6 +52,7 @@ void task_begin_pass(struct pool *pool, struct task *task, enum step step)
     struct error failure = { .code = ERROR_RENDER_FAILED };
     task->step = step;
     task->pass = ++pool->last_pass;
+    task->attempt = task->opening_attempt;
     task->pieces_done = 0;
     task->relay = (struct relay){ 0 };
     abandon_errands(pool, task);
@@ -98,7 +99,7 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
     } else if (errand.step == STEP_RELAY) {
         relay_deliver(&task->relay, errand.frame);
     } else if (errand.step == STEP_JOIN && report->join.again) {
-        task->attempt = report->attempt;
+        task->opening_attempt = report->attempt;
         task_begin_pass(pool, task, STEP_FIT);
     } else if (errand.step != STEP_AHEAD) {
         task->splice_count = report->join.splice_count;
