@@ -32,7 +32,7 @@ static struct loan *find_or_open(struct loans *loans, const struct blob *file)
     struct arena *arena = arena_new();
     struct loan *loan = ARENA_NEW(arena, struct loan);
     *loan = (struct loan){ .loans = loans, .arena = arena, .file = file };
-    claim_charge(claim_new(arena, loans->allowance), blob_rope(file).size);
+    claim_charge(claim_new(arena, loans->allowance), blob_memory(file));
     LIST_INSERT_HEAD(&loans->all, loan, link);
     return loan;
 }
