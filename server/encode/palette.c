@@ -4,7 +4,7 @@
 #include "encode/palette_cluster.h"
 
 enum {
-    USUAL_FRAMES = 3,
+    USUAL_FRAMES = 4,       /* the fourth is the first that lies near the end */
     MOST_FRAMES = 32,       /* for a clip that keeps showing new colours */
     USUAL_SAMPLES = 20000,  /* colours, shared among the usual frames */
     FURTHER_SAMPLES = 1000, /* colours from each frame after those */

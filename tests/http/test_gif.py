@@ -121,6 +121,15 @@ def test_a_source_whose_colours_keep_changing_comes_out_exactly(fxd):
     assert (frames == truth).all()
 
 
+def test_a_small_detail_that_comes_late_keeps_its_colour(fxd):
+    footage = np.full((50, 128, 128, 3), 40)
+    for index, frame in enumerate(footage):
+        frame[0, index] = 255
+    footage[40:, 60:62, 60:62] = 230, 170, 20
+    _, frames, truth = gif_and_truth(fxd, {"format": "gif"}, animated_png(footage, milliseconds=40))
+    assert (frames == truth).all()
+
+
 def test_lower_quality_dithers_less_and_is_smaller(fxd):
     request, source = TEAR | {"at": 0}, pixels.encode(pixels.card(200, 200))
     low, usual, high = [fxd.render(request | {"quality": q}, source=source).content for q in (10, 80, 100)]
