@@ -174,7 +174,7 @@ def test_a_single_grain_follows_the_closed_form(still, shape, tolerance, motion)
     source[40, 120] = RED
     frame = still(source, dict(AT_ONCE, shape=shape, spread=0, center=[0.5, 0.5], **values), AGE)
     assert centroid(frame) == pytest.approx((HOME + offset) * 100, abs=tolerance)
-    assert frame[..., 3].sum() == pytest.approx(255, rel=0.1)
+    assert int(frame[..., 3].sum()) == pytest.approx(255, rel=0.1)
 
 
 def test_spread_and_a_range_of_speeds_fill_their_sector(still):
