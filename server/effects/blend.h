@@ -1,9 +1,16 @@
 /* Blending premultiplied pixels without branches, so that the loops which do it vectorise. */
 #pragma once
 
+#include "base/macros.h"
 #include "image/pixel.h"
 
 enum { WEIGHT_BITS = 8, WHOLE_WEIGHT = 1 << WEIGHT_BITS };
+
+/* A share that is not negative as one channel of a pixel. More than 1 counts as 1. */
+static inline uint32_t blend_level(float share)
+{
+    return (uint32_t)LESSER((int)(share * 255 + 0.5F), 255);
+}
 
 /* `weight` is that of `other`. Works on two channels at a time. */
 static inline uint32_t blend_mix(uint32_t one, uint32_t other, uint32_t weight)

@@ -1,4 +1,4 @@
-// What bake.frag leaves for each pixel of the flat sheet. Neither texture depends on the picture.
+// What bake.frag leaves for each pixel of the flat sheet. Neither depends on the picture.
 //
 // marks, for the sheet that stays:
 //   r  the share of the pixel that keeps its print
@@ -14,7 +14,7 @@
 
 flat in Site site;
 
-// server/effects/tear/bake.c bakes as far as these reach.
+// server/effects/tear/bake.h has the first too. The second is the least number of pixels in fine_reach().
 const float OUTLINE_REACH = 0.04, OUTLINE_PIXELS = 5.0;
 
 float fine_reach()

@@ -35,7 +35,7 @@ static void paint_blocks(struct bench *bench, int side, int offset)
 {
     for (int y = offset; y < HEIGHT; y += side)
         for (int x = offset; x < WIDTH; x += side)
-            paint(bench, (struct rect){ x, y, side, side }, chance_hash(x, y, 1) | 0xff000000U);
+            paint(bench, (struct rect){ x, y, side, side }, hash_cell(x, y, 1) | 0xff000000U);
 }
 
 static int set_up(void **state)

@@ -1,10 +1,10 @@
-/* Hashes and noise. All are free of branches, so that the loops which call them vectorise. */
+/* Random numbers and noise. All are free of branches, so that the loops which call them vectorise. */
 #pragma once
 
 #include "base/macros.h"
+#include "effects/hash.h"
 
 #include <math.h>
-#include <stdint.h>
 
 /* Compiles a function into its caller, and so for the same processor. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -22,18 +22,9 @@ enum chance_salt {
     SALT_OCTAVE /* and one more for each further octave */
 };
 
-/* The same mixing as hash_cell in shaders/lib/noise.glsl. */
-ALWAYS_INLINE uint32_t chance_hash(int x, int y, uint32_t salt)
-{
-    uint32_t bits = (uint32_t)x * 0x8da6b343U + (uint32_t)y * 0xd8163841U + salt * 0x9e3779b9U;
-    bits = (bits ^ (bits >> 16)) * 0x7feb352dU;
-    bits = (bits ^ (bits >> 15)) * 0x846ca68bU;
-    return bits ^ (bits >> 16);
-}
-
 ALWAYS_INLINE uint32_t chance_salt(uint32_t seed, int purpose)
 {
-    return chance_hash((int)seed, purpose, 1);
+    return hash_cell((int)seed, purpose, 1);
 }
 
 /* Byte `index` of a hash, as a number between 0 and 1. */
@@ -79,9 +70,9 @@ ALWAYS_INLINE float chance_noise(float x, float y, uint32_t salt)
     int column = (int)floorf(x), row = (int)floorf(y);
     float u = x - column, v = y - row;
     float across = u * u * (3 - 2 * u), down = v * v * (3 - 2 * v);
-    float top = chance_blend(chance_slope(chance_hash(column, row, salt), u, v),
-                             chance_slope(chance_hash(column + 1, row, salt), u - 1, v), across);
-    float bottom = chance_blend(chance_slope(chance_hash(column, row + 1, salt), u, v - 1),
-                                chance_slope(chance_hash(column + 1, row + 1, salt), u - 1, v - 1), across);
+    float top = chance_blend(chance_slope(hash_cell(column, row, salt), u, v),
+                             chance_slope(hash_cell(column + 1, row, salt), u - 1, v), across);
+    float bottom = chance_blend(chance_slope(hash_cell(column, row + 1, salt), u, v - 1),
+                                chance_slope(hash_cell(column + 1, row + 1, salt), u - 1, v - 1), across);
     return 0x1p-30F * chance_blend(top, bottom, down);
 }

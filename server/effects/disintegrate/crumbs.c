@@ -21,7 +21,7 @@ VECTORISED void crumbs_draw_lots(const struct site *site, int purpose, int y, fl
     struct grain_line line = grain_line(site, y);
     uint32_t salt = chance_salt(site->stage->seed, purpose);
     for (int x = 0, width = site->visible.width; x < width; x++)
-        out[x] = chance_unit(chance_hash((int)floorf(line.left + line.step * x), (int)floorf(line.y), salt));
+        out[x] = chance_unit(hash_cell((int)floorf(line.left + line.step * x), (int)floorf(line.y), salt));
 }
 
 VECTORISED static void draw_lumps(struct grain_line line, uint32_t salt, int width, float *restrict out)
@@ -58,7 +58,7 @@ VECTORISED static void add_grit(const float *restrict lumps, int left, int count
 {
     const float LUMPS = 0.45F, GRIT = 0.6F;
     for (int i = 0; i < count; i++)
-        out[i] = 0.5F + LUMPS * lumps[i] + GRIT * (chance_unit(chance_hash(left + i, y, salt)) - 0.5F);
+        out[i] = 0.5F + LUMPS * lumps[i] + GRIT * (chance_unit(hash_cell(left + i, y, salt)) - 0.5F);
 }
 
 void crumbs_read_row(const struct crumbs *crumbs, int y, float *out)

@@ -103,7 +103,7 @@ static void cut_grid_row(const struct site *site, struct ruler across, int row, 
             bar.cells = 0;
             continue;
         }
-        uint32_t lot = chance_hash(column, row, salt);
+        uint32_t lot = hash_cell(column, row, salt);
         if (site->params->shape == SHAPE_BAR) {
             struct mean color = mean_color(site, cell);
             if (bar_takes(site, &bar, color, lot)) {
@@ -162,7 +162,7 @@ void cut_flakes(const struct site *site, struct buffer *pieces)
     uint32_t salt = chance_salt(site->stage->seed, SALT_FLAKE);
     int count = flake_count(site);
     for (int i = 0; i < count; i++) {
-        uint32_t build = chance_hash(i, 2, salt);
+        uint32_t build = hash_cell(i, 2, salt);
         float rarity = chance_byte(build, 0);
         float length = largest * chance_blend(SMALLEST_SHARE, 1, rarity * rarity * rarity);
         float width = length * chance_blend(NARROWEST_SHARE, 1, chance_byte(build, 1));
@@ -171,13 +171,13 @@ void cut_flakes(const struct site *site, struct buffer *pieces)
         float growth = sqrtf(GREATER(LEAST_AREA / (length * width), 1));
         length *= growth;
         width *= growth;
-        float x = picture.x + picture.width * chance_unit(chance_hash(i, 0, salt));
-        float y = picture.y + picture.height * chance_unit(chance_hash(i, 1, salt));
+        float x = picture.x + picture.width * chance_unit(hash_cell(i, 0, salt));
+        float y = picture.y + picture.height * chance_unit(hash_cell(i, 1, salt));
         int column = LESSER((int)x, picture.x + picture.width - 1);
         if (!site_sees(site, column, column + 1, LESSER((int)y, picture.y + picture.height - 1)))
             continue;
         struct piece piece = {
-            { x - length / 2, y - width / 2 }, { length, 0 }, { 0, width }, .lot = chance_hash(i, 3, salt)
+            { x - length / 2, y - width / 2 }, { length, 0 }, { 0, width }, .lot = hash_cell(i, 3, salt)
         };
         buffer_append(pieces, &piece, sizeof piece);
     }

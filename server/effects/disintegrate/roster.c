@@ -71,7 +71,7 @@ ALWAYS_INLINE void read_run(const struct roster *roster, struct grains grains, s
         int column = run->columns[i] =
             (int)floorf((x + i * stride + 0.5F - grains.origin.x) * grains.per_pixel.x);
         run->turns[i] = (uint32_t)column * R2_X + (uint32_t)run->row * R2_Y +
-                        chance_hash(column >> 2, run->row >> 2, grains.salt);
+                        hash_cell(column >> 2, run->row >> 2, grains.salt);
         run->times[i] = order_time(words[i]);
         run->life_shares[i] = order_life_share(words[i], roster->site->params->wisps);
     }
@@ -102,7 +102,7 @@ ALWAYS_INLINE uint32_t time_copy(const struct roster *roster, struct grains grai
     float per_haze = 1 / (plan.haze_share + 1e-9F);
     uint32_t home = run->corner | home_offset(copy, plan.home_bits), flying = 0;
     for (int i = 0; i < SCHEDULE_RUN; i++, home += (uint32_t)roster->schedule->stride << plan.home_bits) {
-        uint32_t lot = chance_hash(run->columns[i], run->row + (int)copy * grains.rows_per_copy, grains.salt);
+        uint32_t lot = hash_cell(run->columns[i], run->row + (int)copy * grains.rows_per_copy, grains.salt);
         float turn = chance_unit(run->turns[i] + copy * grains.turn_per_copy);
         bool hazy = turn < plan.haze_share;
         float lateness = hazy ? turn * per_haze : chance_of(lot, LATENESS);

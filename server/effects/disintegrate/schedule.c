@@ -68,7 +68,7 @@ static struct span key_pieces(const struct site *site, const struct order_map *m
     for (size_t i = 0; i < pieces->size / sizeof *all; i++) {
         struct xy middle = { all[i].corner.x + pivot * (all[i].a.x + all[i].b.x),
                              all[i].corner.y + pivot * (all[i].a.y + all[i].b.y) };
-        float lateness = chance_unit(chance_hash((int)all[i].lot, 0, SALT_TURN));
+        float lateness = chance_unit(hash_cell((int)all[i].lot, 0, SALT_TURN));
         all[i].release = chance_blend(key_at(site, map, middle), lateness, site->params->softness);
         range = (struct span){ LESSER(range.least, all[i].release), GREATER(range.most, all[i].release) };
     }

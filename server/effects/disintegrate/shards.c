@@ -36,7 +36,7 @@ static void add_shard(const struct pane *pane, struct xy corner, struct xy secon
         .corner = corner,
         .a = { second.x - corner.x, second.y - corner.y },
         .b = { third.x - corner.x, third.y - corner.y },
-        .lot = chance_hash((int)(pane->pieces->size / sizeof piece), -1, pane->salt),
+        .lot = hash_cell((int)(pane->pieces->size / sizeof piece), -1, pane->salt),
     };
     buffer_append(pane->pieces, &piece, sizeof piece);
 }
@@ -45,7 +45,7 @@ static void add_shard(const struct pane *pane, struct xy corner, struct xy secon
 static void add_joint(const struct pane *pane, struct ring *ring, float angle, float room)
 {
     const float ANGLE_JITTER = 0.3F, RADIUS_JITTER = 0.6F;
-    uint32_t lot = chance_hash(ring->spokes, ring->number, pane->salt);
+    uint32_t lot = hash_cell(ring->spokes, ring->number, pane->salt);
     angle += ANGLE_JITTER * room * (chance_byte(lot, 0) - 0.5F);
     float radius = ring->radius + RADIUS_JITTER * ring->depth * (chance_byte(lot, 1) - 0.5F);
     struct xy center = pane->site->center;
@@ -111,7 +111,7 @@ static void cut_between(const struct pane *pane, const struct ring *inner, const
             add_shard(pane, near[1].at, far[1].at, far[2].at);
             far++;
         } else {
-            int slant = chance_unit(chance_hash(i, -outer->number - 1, pane->salt)) < 0.5F;
+            int slant = chance_unit(hash_cell(i, -outer->number - 1, pane->salt)) < 0.5F;
             add_shard(pane, near[slant].at, far[0].at, far[1].at);
             add_shard(pane, near[0].at, far[!slant].at, near[1].at);
         }

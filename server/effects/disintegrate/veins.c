@@ -19,7 +19,7 @@ ALWAYS_INLINE struct wall nearest_wall(float x, float y, uint32_t salt)
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURS; i++) {
         int other_column = column + i % 3 - 1, other_row = row + i / 3 - 1;
-        uint32_t bits = chance_hash(other_column, other_row, salt);
+        uint32_t bits = hash_cell(other_column, other_row, salt);
         dx[i] = other_column + chance_byte(bits, 0) - x;
         dy[i] = other_row + chance_byte(bits, 1) - y;
         squared[i] = dx[i] * dx[i] + dy[i] * dy[i];

@@ -1,5 +1,6 @@
 #include "effects/hose/backdrop.h"
 
+#include "effects/blend.h"
 #include "effects/hose/look.h"
 
 #include <math.h>
@@ -205,11 +206,6 @@ static inline float edge_fade(int index, int count, float width)
     return inside * inside * (3 - 2 * inside);
 }
 
-static inline uint32_t to_byte(float share)
-{
-    return (uint32_t)(int)(share * 255 + 0.5f);
-}
-
 /* The glow keeps its hue and is as opaque as it is bright: it adds light to black, and tints white. */
 VECTORISED static void resolve_row(const float *restrict planes, int width, float fade_width, float row_fade,
                                    uint32_t *restrict pixels)
@@ -220,8 +216,8 @@ VECTORISED static void resolve_row(const float *restrict planes, int width, floa
         float fade = row_fade * edge_fade(x, width, fade_width), light = GREATER(red, GREATER(green, blue));
         float gain = fade * BRIGHTEST_GLOW / (light + 0.75f), glow = light * gain;
         float shade = fade * DARKEST_SHADOW * (1 - glow) * (1 - 1 / (1 + depth * (1 + depth / 2)));
-        pixels[x] = to_byte(red * gain) | to_byte(green * gain) << 8 | to_byte(blue * gain) << 16 |
-                    to_byte(glow + shade) << 24;
+        pixels[x] = blend_level(red * gain) | blend_level(green * gain) << 8 |
+                    blend_level(blue * gain) << 16 | blend_level(glow + shade) << 24;
     }
 }
 

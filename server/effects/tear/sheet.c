@@ -1,6 +1,6 @@
 #include "effects/tear/sheet.h"
 
-#include "image/pixel.h"
+#include "effects/blend.h"
 
 #include <float.h>
 
@@ -65,11 +65,6 @@ static inline float share_of(uint32_t level)
     return (int)level * (1.0F / 255);
 }
 
-static inline uint32_t level_of(float share)
-{
-    return (uint32_t)LESSER((int)(share * 255 + 0.5F), 255);
-}
-
 /* `shown` is the opacity of the rim and its shadow. Translucent paper lets the print through. */
 static inline uint32_t marked(uint32_t print, uint32_t mark, struct color paper, float shown)
 {
@@ -77,10 +72,10 @@ static inline uint32_t marked(uint32_t print, uint32_t mark, struct color paper,
     float alpha = share_of(pixel_alpha(print)), lit = shown * bare * share_of(pixel_blue(mark));
     float of_print = ink + lit * (1 - paper.a), of_paper = lit * paper.a * alpha;
     float shade = share_of(pixel_alpha(mark)) * GREATER(1 - ink - bare, 0);
-    return level_of(share_of(pixel_red(print)) * of_print + paper.r * of_paper) |
-           level_of(share_of(pixel_green(print)) * of_print + paper.g * of_paper) << 8 |
-           level_of(share_of(pixel_blue(print)) * of_print + paper.b * of_paper) << 16 |
-           level_of(alpha * (ink + shown * (bare + shade))) << 24;
+    return blend_level(share_of(pixel_red(print)) * of_print + paper.r * of_paper) |
+           blend_level(share_of(pixel_green(print)) * of_print + paper.g * of_paper) << 8 |
+           blend_level(share_of(pixel_blue(print)) * of_print + paper.b * of_paper) << 16 |
+           blend_level(alpha * (ink + shown * (bare + shade))) << 24;
 }
 
 VECTORISED static void tear_edge(const struct tear *tear, struct crossing crossing, int from, int to,
