@@ -1,5 +1,7 @@
 #include "gl/objects.h"
 
+#include "image/pixel.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -108,14 +110,12 @@ static struct image halved(struct arena *arena, const struct image *image)
 {
     struct image half = { GREATER(image->width / 2, 1), GREATER(image->height / 2, 1), NULL };
     half.pixels = arena_alloc(arena, image_size(&half));
-    int right = image->width > 1 ? 4 : 0;
     for (int y = 0; y < half.height; y++) {
         const uint8_t *top = image_at(image, 0, 2 * y);
         const uint8_t *bottom = image_at(image, 0, LESSER(2 * y + 1, image->height - 1));
-        uint8_t *mean = image_at(&half, 0, y);
-        for (int x = 0; x < half.width; x++, top += 8, bottom += 8, mean += 4)
-            for (int c = 0; c < 4; c++)
-                mean[c] = (uint8_t)((top[c] + top[right + c] + bottom[c] + bottom[right + c] + 2) / 4);
+        for (int x = 0; x < half.width; x++)
+            pixel_store(image_at(&half, 0, y), x,
+                        pixel_mean(top, bottom, 2 * x, LESSER(2 * x + 1, image->width - 1)));
     }
     return half;
 }

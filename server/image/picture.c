@@ -135,10 +135,8 @@ static bool read_frame(struct arena *arena, struct picture *picture, int frame, 
         decoding.sink = resample_nearest(arena, &job);
     } else {
         decoding.shrink = shrink_source(source, &job);
-        struct lanczos *lanczos = lanczos_new(arena, &job, error);
-        if (!lanczos)
+        if (!resample_lanczos(arena, &job, &decoding.sink, error))
             return false;
-        decoding.sink = lanczos_start(lanczos, &job.to);
     }
     if (picture->animation)
         return animation_read(picture->animation, frame, decoding.sink, error);

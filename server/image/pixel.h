@@ -39,3 +39,17 @@ static inline uint32_t pixel_alpha(uint32_t pixel)
 {
     return pixel >> 24;
 }
+
+/* The rounded mean of four pixels: two places in each of two rows. */
+static inline uint32_t pixel_mean(const uint8_t *upper, const uint8_t *lower, size_t left, size_t right)
+{
+    const uint32_t pair = 0x00ff00ffU;
+    const uint32_t pixels[] = { pixel_load(upper, left), pixel_load(upper, right), pixel_load(lower, left),
+                                pixel_load(lower, right) };
+    uint32_t red_blue = 0x00020002U, green_alpha = red_blue;
+    for (size_t i = 0; i < 4; i++) {
+        red_blue += pixels[i] & pair;
+        green_alpha += pixels[i] >> 8 & pair;
+    }
+    return (red_blue >> 2 & pair) | (green_alpha << 6 & ~pair);
+}

@@ -22,11 +22,8 @@ struct resampling {
 struct row_sink resample_nearest(struct arena *arena, const struct resampling *resampling);
 
 /* A Lanczos filter. It holds a few rows at a time, however tall the source is. */
-struct lanczos;
-
-struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error);
-
-struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to);
+bool resample_lanczos(struct arena *arena, const struct resampling *resampling, struct row_sink *sink,
+                      struct error *error);
 
 /* Stores one finished row. */
 void destination_write(const struct destination *to, int y, const uint8_t *row);

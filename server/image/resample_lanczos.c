@@ -218,22 +218,15 @@ static bool allocate(struct arena *arena, struct lanczos *lanczos)
     return lanczos->ring && lanczos->sums;
 }
 
-struct lanczos *lanczos_new(struct arena *arena, const struct resampling *resampling, struct error *error)
+bool resample_lanczos(struct arena *arena, const struct resampling *resampling, struct row_sink *sink,
+                      struct error *error)
 {
     struct lanczos *lanczos = ARENA_NEW(arena, struct lanczos);
     struct resampling job = lanczos->job = *resampling;
     struct axis across = { job.width, job.to.width, job.from.x, job.from.width };
     struct axis down = { job.height, job.to.height, job.from.y, job.from.height };
-    if (lanczos_weigh(arena, across, 4, &lanczos->across) && lanczos_weigh(arena, down, 1, &lanczos->down) &&
-        allocate(arena, lanczos))
-        return lanczos;
-    (void)error_out_of_memory(error, "to scale %d x %d pixels", job.width, job.height);
-    return NULL;
-}
-
-struct row_sink lanczos_start(struct lanczos *lanczos, const struct destination *to)
-{
-    lanczos->job.to = *to;
-    lanczos->rows_taken = lanczos->rows_written = 0;
-    return (struct row_sink){ take_row, lanczos };
+    *sink = (struct row_sink){ take_row, lanczos };
+    return (lanczos_weigh(arena, across, 4, &lanczos->across) &&
+            lanczos_weigh(arena, down, 1, &lanczos->down) && allocate(arena, lanczos)) ||
+           error_out_of_memory(error, "to scale %d x %d pixels", job.width, job.height);
 }

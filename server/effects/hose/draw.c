@@ -85,11 +85,12 @@ static bool fill_tile(struct image *tile, const struct stage *stage, struct erro
                                      .from = { 0, 0, source->width, source->height },
                                      .to = { tile->pixels, 4, 4 * (ptrdiff_t)tile->width, tile->width,
                                              tile->height } };
-    struct lanczos *filter = stage->nearest ? NULL : lanczos_new(arena, &resampling, error);
-    bool ready = filter || stage->nearest;
+    struct row_sink sink;
+    if (stage->nearest)
+        sink = resample_nearest(arena, &resampling);
+    bool ready = stage->nearest || resample_lanczos(arena, &resampling, &sink, error);
     if (ready)
-        rows_send(filter ? lanczos_start(filter, &resampling.to) : resample_nearest(arena, &resampling),
-                  straight.pixels, row_size(ROWS_RGBA8, straight.width), straight.height);
+        rows_send(sink, straight.pixels, row_size(ROWS_RGBA8, straight.width), straight.height);
     arena_free(arena);
     return ready;
 }
@@ -250,20 +251,6 @@ static void update_tubes(struct hose_state *state, const struct shot *shot, cons
     state->covered = joined(state->covered, area);
 }
 
-/* The rounded mean of 2 x 2 pixels, two channels at a time. */
-static inline uint32_t mean_at(const uint8_t *upper, const uint8_t *lower, size_t x)
-{
-    const uint32_t pair = 0x00ff00ffU;
-    const uint32_t pixels[] = { pixel_load(upper, 2 * x), pixel_load(upper, 2 * x + 1),
-                                pixel_load(lower, 2 * x), pixel_load(lower, 2 * x + 1) };
-    uint32_t red_blue = 0x00020002U, green_alpha = red_blue;
-    for (int i = 0; i < COUNT_OF(pixels); i++) {
-        red_blue += pixels[i] & pair;
-        green_alpha += pixels[i] >> 8 & pair;
-    }
-    return (red_blue >> 2 & pair) | (green_alpha << 6 & ~pair);
-}
-
 VECTORISED static void lay_tubes(const void *subject, int y, uint8_t *restrict row)
 {
     const struct hose_state *state = subject;
@@ -277,7 +264,7 @@ VECTORISED static void lay_tubes(const void *subject, int y, uint8_t *restrict r
     for (size_t x = from; scale == 1 && x < to; x++)
         pixel_store(row, x, blend_over(pixel_load(upper, x), pixel_load(row, x)));
     for (size_t x = from; scale == 2 && x < to; x++)
-        pixel_store(row, x, blend_over(mean_at(upper, lower, x), pixel_load(row, x)));
+        pixel_store(row, x, blend_over(pixel_mean(upper, lower, 2 * x, 2 * x + 1), pixel_load(row, x)));
 }
 
 const struct gl_target *hose_draw(void *memory, const void *params, const struct stage *stage, float progress)
