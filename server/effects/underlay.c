@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Rows are handed to GL while they are still in the processor's cache. */
-enum { STRIP_PIXELS = 1 << 15 };
-
 /* A row of the haze at the canvas's width. */
 struct line {
     int index;    /* -1 for none */
@@ -119,7 +116,7 @@ static void lay_haze(struct enlarger *enlarger, int y, uint8_t *row)
 void underlay_paint(struct underlay underlay, const struct gl_texture *texture)
 {
     struct arena *arena = arena_new();
-    struct image strip = { texture->width, GREATER(STRIP_PIXELS / texture->width, 1), NULL };
+    struct image strip = { texture->width, gl_texture_rows_at_once(texture), NULL };
     strip.pixels = arena_alloc(arena, image_size(&strip));
     struct enlarger enlarger =
         underlay.haze ? enlarger_new(arena, underlay.haze, strip.width) : (struct enlarger){ 0 };

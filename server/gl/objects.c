@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_COLOR_TARGETS = 4, LARGEST_TEXEL = 8 /* bytes */ };
 
@@ -138,6 +139,14 @@ void gl_texture_write(const struct gl_texture *texture, const void *pixels)
 {
     glBindTexture(GL_TEXTURE_2D, texture->id);
     write_area(texture->format, 0, (struct rect){ 0, 0, texture->width, texture->height }, pixels);
+}
+
+/* llvmpipe copies a strip while it is still in the cache. On a GPU, each upload costs about as much as a
+ * whole one. */
+int gl_texture_rows_at_once(const struct gl_texture *texture)
+{
+    enum { STRIP_PIXELS = 1 << 15 };
+    return strstr(gl_renderer(), "llvmpipe") ? GREATER(STRIP_PIXELS / texture->width, 1) : texture->height;
 }
 
 void gl_texture_bind(const struct gl_texture *texture, int unit)

@@ -39,6 +39,9 @@ void gl_tile_write(const struct gl_texture *tile, const struct image *image);
 /* Replaces the whole texture. */
 void gl_texture_write(const struct gl_texture *texture, const void *pixels);
 
+/* How many rows it is quickest to upload in one call, for a caller that paints them as it goes. */
+int gl_texture_rows_at_once(const struct gl_texture *texture);
+
 void gl_texture_bind(const struct gl_texture *texture, int unit);
 
 /* Draws into `count` textures of one size. `depth` is a depth texture, or NULL. */
