@@ -46,14 +46,14 @@ struct course {
 struct seat {
     pid_t pid; /* 0 while the seat is empty */
     int socket;
-    bool ready, retiring;
     struct errand running, paused;
     uint64_t pass;        /* the one that the worker holds, or 0 */
     struct course course; /* in that pass */
     int drawn_ahead;      /* frames of that course, before the plan was there */
-    double last_word;     /* when it last got a command or sent a report */
-    double kill_at;       /* unless it reports first; 0 for never */
-    double stills_since;  /* when its unbroken run of stills began; 0 outside one */
+    bool ready, retiring;
+    double last_word;    /* when it last got a command or sent a report */
+    double kill_at;      /* unless it reports first; 0 for never */
+    double stills_since; /* when its unbroken run of stills began; 0 outside one */
 };
 
 struct pool {
