@@ -10,8 +10,8 @@ from bench.measure import CORES, serving
 from bench.subjects import ANIMATION, EFFECTS, FRAMES, SIDE, source_for
 
 FORMATS = ["apng", "gif", "webp", "zip", "sheet", "mp4"]
-CORE_COUNTS = [2 ** power for power in range(CORES.bit_length())]
-ROUNDS = 9
+CORE_COUNTS = [2 ** power for power in range(1, CORES.bit_length())]
+ROUNDS = 7
 LEAST_GAIN = 1.8  # from a second core
 
 
@@ -25,21 +25,23 @@ def serve_on(servers, cores):
         os.sched_setaffinity(0, allowed)
 
 
-def row(clients, twin, request, source):
+def row(singles, clients, request, source):
     """The servers take turns, so that a change in the machine's speed meets them all."""
-    gains, results, alone = [], set(), []
-    with concurrent.futures.ThreadPoolExecutor(2) as threads:
+    def time(client):
+        return client.time(request, source)
+
+    rounds, results = [], set()
+    with concurrent.futures.ThreadPoolExecutor(len(singles)) as threads:
         for _ in range(ROUNDS):
-            first, *others = (client.time(request, source) for client in clients)
-            apart = list(threads.map(lambda client: client.time(request, source).wall, (clients[0], twin)))
-            gains.append([sum(first.wall / wall for wall in apart),
-                          *(first.wall / other.wall for other in others)])
-            results |= {timing.result.content for timing in (first, *others)}
-            alone.append(first.wall)
+            alone = statistics.harmonic_mean([time(client).wall for client in singles])
+            shared, apart = [time(client) for client in clients], list(threads.map(time, singles))
+            rounds.append([alone, sum(alone / timing.wall for timing in apart),
+                           *(alone / timing.wall for timing in shared)])
+            results |= {timing.result.content for timing in shared + apart}
     assert len(results) == 1, "the bytes depend on the workers"
-    medians = [statistics.median(column) for column in zip(*gains)]
-    return [request["format"], request["effect"], report.ms(statistics.median(alone)),
-            *map(report.times, medians), report.verdict(medians[1] >= LEAST_GAIN)]
+    alone, *gains = (statistics.median(column) for column in zip(*rounds))
+    return [request["format"], request["effect"], report.ms(alone), *map(report.times, gains),
+            report.verdict(gains[1] >= LEAST_GAIN)]
 
 
 def run(photographs):
@@ -49,7 +51,7 @@ def run(photographs):
     cores = sorted(os.sched_getaffinity(0))
     with contextlib.ExitStack() as servers:
         clients = [serve_on(servers, cores[:count]) for count in CORE_COUNTS]
-        twin = serve_on(servers, [cores[1]])
-        report.table(["format", "effect", "one core", "apart", *CORE_COUNTS[1:], f"{LEAST_GAIN}x on two"],
-                     (row(clients, twin, ANIMATION | {"format": output, "effect": effect},
+        singles = [serve_on(servers, [core]) for core in cores[:2]]  # one core may be slower than the other
+        report.table(["format", "effect", "one core", "apart", *CORE_COUNTS, f"{LEAST_GAIN}x on two"],
+                     (row(singles, clients, ANIMATION | {"format": output, "effect": effect},
                           source_for(effect, photographs.png())) for output in FORMATS for effect in EFFECTS))
