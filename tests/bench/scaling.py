@@ -7,9 +7,10 @@ import statistics
 
 from bench import report
 from bench.measure import CORES, serving
-from bench.subjects import ANIMATION, EFFECTS, FRAMES, SIDE, source_for
+from bench.subjects import ANIMATION, EFFECTS, FPS, SIDE, source_for
 
-FORMATS = ["apng", "gif", "webp", "zip", "sheet", "mp4"]
+CLIPS = [{"format": output} for output in ("apng", "gif", "webp", "zip", "sheet", "mp4")]
+CLIPS += [{"format": output, "duration": 4 * ANIMATION["duration"]} for output in ("apng", "gif")]
 CORE_COUNTS = [2 ** power for power in range(1, CORES.bit_length())]
 ROUNDS = 7
 LEAST_GAIN = 1.8  # from a second core
@@ -40,18 +41,19 @@ def row(singles, clients, request, source):
             results |= {timing.result.content for timing in shared + apart}
     assert len(results) == 1, "the bytes depend on the workers"
     alone, *gains = (statistics.median(column) for column in zip(*rounds))
-    return [request["format"], request["effect"], report.ms(alone), *map(report.times, gains),
-            report.verdict(gains[1] >= LEAST_GAIN)]
+    return [request["format"], round(request["duration"] * FPS), request["effect"], report.ms(alone),
+            *map(report.times, gains), report.verdict(gains[1] >= LEAST_GAIN)]
 
 
 def run(photographs):
-    report.heading("Scaling", f"One animation of {SIDE} x {SIDE} and {FRAMES} frames, on an idle server "
+    report.heading("Scaling", f"One animation of {SIDE} x {SIDE}, on an idle server "
                    "with a worker for each of its cores. `Apart` is what the machine gives: two one-core "
                    "servers with an animation each.")
     cores = sorted(os.sched_getaffinity(0))
     with contextlib.ExitStack() as servers:
         clients = [serve_on(servers, cores[:count]) for count in CORE_COUNTS]
         singles = [serve_on(servers, [core]) for core in cores[:2]]  # one core may be slower than the other
-        report.table(["format", "effect", "one core", "apart", *CORE_COUNTS, f"{LEAST_GAIN}x on two"],
-                     (row(singles, clients, ANIMATION | {"format": output, "effect": effect},
-                          source_for(effect, photographs.png())) for output in FORMATS for effect in EFFECTS))
+        columns = ["format", "frames", "effect", "one core", "apart", *CORE_COUNTS, f"{LEAST_GAIN}x on two"]
+        report.table(columns, (row(singles, clients, ANIMATION | clip | {"effect": effect},
+                                   source_for(effect, photographs.png()))
+                               for clip in CLIPS for effect in EFFECTS))
