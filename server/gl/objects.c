@@ -141,8 +141,7 @@ void gl_texture_write(const struct gl_texture *texture, const void *pixels)
     write_area(texture->format, 0, (struct rect){ 0, 0, texture->width, texture->height }, pixels);
 }
 
-/* llvmpipe copies a strip while it is still in the cache. On a GPU, each upload costs about as much as a
- * whole one. */
+/* llvmpipe copies a strip while it is in the cache. A GPU's driver may copy the whole texture each time. */
 int gl_texture_rows_at_once(const struct gl_texture *texture)
 {
     enum { STRIP_PIXELS = 1 << 15 };
