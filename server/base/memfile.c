@@ -23,7 +23,7 @@ int memfile_new(struct error *error)
     return file;
 }
 
-bool memfile_write_parts(int file, const struct bytes *parts, int count, struct error *error)
+static bool write_parts(int file, const struct bytes *parts, int count, struct error *error)
 {
     static const uint8_t zeros[PART_ALIGNMENT];
     struct part_header headers[MEMFILE_MOST_PARTS];
@@ -45,7 +45,7 @@ bool memfile_write_parts(int file, const struct bytes *parts, int count, struct 
 int memfile_of_parts(const struct bytes *parts, int count, struct error *error)
 {
     int file = memfile_new(error);
-    if (file >= 0 && !memfile_write_parts(file, parts, count, error))
+    if (file >= 0 && !write_parts(file, parts, count, error))
         descriptor_close(&file);
     return file;
 }

@@ -9,11 +9,7 @@ enum { MEMFILE_MOST_PARTS = 16 };
 /* An empty file that the caller closes, or -1. */
 int memfile_new(struct error *error);
 
-/* Adds sized, 16-byte aligned parts in one write, so that processes sharing an O_APPEND file never mix
- * theirs. */
-bool memfile_write_parts(int file, const struct bytes *parts, int count, struct error *error);
-
-/* A new file with these parts that the caller closes, or -1. */
+/* A new file of sized, 16-byte aligned parts that the caller closes, or -1. */
 int memfile_of_parts(const struct bytes *parts, int count, struct error *error);
 
 /* Takes the first part off the front of `rest`; empty when none is left. */

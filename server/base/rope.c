@@ -1,11 +1,9 @@
 #include "base/rope.h"
 
-#include <sys/mman.h>
+#include <unistd.h>
 
 /* Bytes. Less is copied sooner than it is sent as a run of its own. */
 enum { LEAST_SPLICE = 16 * 1024 };
-
-enum { GLANCES_KEPT = 128 };
 
 struct rope rope_of(const struct bytes *bytes)
 {
@@ -36,21 +34,18 @@ struct bytes rope_flatten(struct arena *arena, struct rope rope)
     return buffer_bytes(whole);
 }
 
-void splicer_note_glance(struct splicer *splicer)
+void splicer_write(struct splicer *splicer, FILE *out, struct excerpt part)
 {
-    if (++splicer->glances % GLANCES_KEPT == 0)
-        madvise((void *)splicer->source.data, splicer->source.size, MADV_DONTNEED);
-}
-
-void splicer_write(struct splicer *splicer, FILE *out, struct bytes part)
-{
-    if (!splicer || part.size < LEAST_SPLICE) {
+    uint8_t copy[LEAST_SPLICE];
+    if (part.data)
         fwrite(part.data, 1, part.size, out);
-        return;
-    }
-    struct splice splice = { (size_t)ftell(out), (size_t)(part.data - splicer->source.data), part.size };
-    buffer_append(splicer->splices, &splice, sizeof splice);
-    splicer_note_glance(splicer);
+    else if (part.size >= LEAST_SPLICE)
+        buffer_append(splicer->splices, &(struct splice){ (size_t)ftell(out), part.offset, part.size },
+                      sizeof(struct splice));
+    else if (pread(splicer->source, copy, part.size, (off_t)part.offset) == (ssize_t)part.size)
+        fwrite(copy, 1, part.size, out);
+    else
+        splicer->failed = true;
 }
 
 bool rope_splice(struct bytes written, struct bytes source, const struct splice *splices, int count,

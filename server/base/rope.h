@@ -25,18 +25,21 @@ struct splice {
     size_t at, from, size;
 };
 
-struct splicer {
-    struct bytes source;    /* a shared mapping of a whole file */
-    struct buffer *splices; /* of struct splice */
-    int glances;
+/* Bytes that are in memory, or else, when `data` is NULL, lie at `offset` in a splicer's source. */
+struct excerpt {
+    const uint8_t *data;
+    size_t offset, size;
 };
 
-/* Reading a few bytes of the source maps 64 KiB around them. Call this after each such read, to let them go.
- */
-void splicer_note_glance(struct splicer *splicer);
+struct splicer {
+    int source;             /* a file */
+    struct buffer *splices; /* of struct splice */
+    bool failed;            /* to read the source */
+};
 
-/* Adds part of the splicer's source to a file: as a splice if it is large and `splicer` is not NULL. */
-void splicer_write(struct splicer *splicer, FILE *out, struct bytes part);
+/* Adds an excerpt to a file: as a splice, if it is a large one from the source. Otherwise `splicer` may be
+ * NULL. */
+void splicer_write(struct splicer *splicer, FILE *out, struct excerpt part);
 
 /* Needs room for 2 * count + 1 runs. False if the splices, which are not trusted, do not fit the two files.
  */

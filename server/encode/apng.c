@@ -4,15 +4,12 @@
 #include "encode/png_writer.h"
 
 #include <isa-l/crc.h>
-#include <string.h>
-#include <zlib.h>
 
 enum { DISPOSE_NONE = 0 };
 
 struct heading {
     struct placement placement;
-    uint32_t
-        checksum; /* of the rows alone, so that the join, which workers cannot share, need not read them */
+    uint32_t checksum; /* of the rows alone */
 };
 
 /* A fourth channel costs about a fifth more, so it must save more than that. */
@@ -61,7 +58,7 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     return true;
 }
 
-static void write_animation_control(png_structp png, const struct clip *clip, const struct bytes *pieces)
+static void write_animation_control(png_structp png, const struct clip *clip, const struct piece *pieces)
 {
     uint32_t count = 0;
     for (int i = 0; i < clip->frame_count; i = changes_next(clip, pieces, i))
@@ -83,9 +80,9 @@ static void save_delay(uint8_t *fields, const struct clip *clip, int first, int 
 }
 
 static void write_frame_control(png_structp png, uint32_t sequence, const struct clip *clip,
-                                const struct bytes *pieces, int index)
+                                const struct piece *pieces, int index)
 {
-    const struct placement *placement = &((const struct heading *)pieces[index].data)->placement;
+    const struct placement *placement = &((const struct heading *)pieces[index].heading)->placement;
     uint8_t fields[26];
     png_save_uint_32(fields, sequence);
     png_save_uint_32(fields + 4, placement->rect.width);
@@ -99,25 +96,17 @@ static void write_frame_control(png_structp png, uint32_t sequence, const struct
 }
 
 /* The first frame's rows are an IDAT chunk; the others' are fdAT, which begins with its sequence number. */
-static void write_frame_data(struct splicer *splicer, FILE *out, bool is_first, uint32_t sequence,
-                             struct bytes piece)
+static void write_frame_data(png_structp png, struct splicer *splicer, bool is_first, uint32_t sequence,
+                             struct piece piece)
 {
-    enum { FIELD_SIZE = 4 };
-    const struct heading *heading = (const struct heading *)piece.data;
-    struct bytes rows = bytes_after(piece, sizeof *heading);
-    uint8_t head[3 * FIELD_SIZE], checksum[FIELD_SIZE];
-    size_t head_size = is_first ? 2 * FIELD_SIZE : sizeof head;
-    png_save_uint_32(head, head_size - 2 * FIELD_SIZE + rows.size);
-    memcpy(head + FIELD_SIZE, is_first ? "IDAT" : "fdAT", FIELD_SIZE);
-    png_save_uint_32(head + 2 * FIELD_SIZE, sequence);
-    uint32_t head_checksum = crc32_gzip_refl(0, head + FIELD_SIZE, head_size - FIELD_SIZE);
-    png_save_uint_32(checksum, crc32_combine(head_checksum, heading->checksum, (z_off_t)rows.size));
-    fwrite(head, 1, head_size, out);
-    splicer_write(splicer, out, rows);
-    fwrite(checksum, 1, sizeof checksum, out);
+    uint8_t number[4];
+    png_save_uint_32(number, sequence);
+    png_writer_long_chunk(png, is_first ? "IDAT" : "fdAT",
+                          (struct bytes){ number, is_first ? 0 : sizeof number }, splicer, piece.body,
+                          ((const struct heading *)piece.heading)->checksum);
 }
 
-static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool join(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     (void)error;
     const struct clip *clip = &encoding->clip;
@@ -127,7 +116,7 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
     uint32_t sequence = 0;
     for (int i = 0; i < clip->frame_count; i = changes_next(clip, pieces, i)) {
         write_frame_control(png, sequence++, clip, pieces, i);
-        write_frame_data(encoding->splicer, out, i == 0, sequence, pieces[i]);
+        write_frame_data(png, encoding->splicer, i == 0, sequence, pieces[i]);
         sequence += i > 0;
     }
     png_writer_end(png);
@@ -141,7 +130,8 @@ const struct encoder apng_encoder = {
     .has_alpha = true,
     .looks_back = true,
     .most_fps = BROWSER_MOST_FPS,
+    .heading_size = sizeof(struct heading),
     .plan = plan_animation,
-    .frame = encode_frame,
+    .piece = encode_frame,
     .join = join,
 };

@@ -42,10 +42,10 @@ int changes_delay(const struct clip *clip, int first, int end, double ticks_per_
                  nearest_tick(clip->starts[first] * ticks_per_second));
 }
 
-int changes_next(const struct clip *clip, const struct bytes *pieces, int index)
+int changes_next(const struct clip *clip, const struct piece *pieces, int index)
 {
     do
         index++;
-    while (index < clip->frame_count && pieces[index].size == 0);
+    while (index < clip->frame_count && !pieces[index].heading);
     return index;
 }

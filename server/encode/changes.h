@@ -14,4 +14,4 @@ struct rect changes_between(const struct image *before, const struct image *afte
 int changes_delay(const struct clip *clip, int first, int end, double ticks_per_second);
 
 /* For encoders that leave a piece empty when its frame repeats the last: the next frame that has a piece. */
-int changes_next(const struct clip *clip, const struct bytes *pieces, int index);
+int changes_next(const struct clip *clip, const struct piece *pieces, int index);

@@ -4,8 +4,11 @@
 
 #include <endian.h>
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 enum { OUTPUT_STEP = 64 * 1024, OPENING_SIZE = 8 };
+
+const struct bytes deflater_header = { (const uint8_t *)"\x78\x01", 2 };
 
 struct matcher {
     struct isal_zstream stream;
@@ -16,8 +19,7 @@ struct deflater {
     struct arena *arena;
     struct matcher *matcher; /* made when first needed, being large to clear */
     struct buffer *out;
-    uint32_t checksum;
-    bool has_header;
+    struct inflated taken;
     bool matching; /* the matcher is in mid-stream */
 };
 
@@ -28,11 +30,17 @@ struct deflater *deflater_new(struct arena *arena)
     return deflater;
 }
 
-void deflater_begin(struct deflater *deflater, struct buffer *out)
+void deflater_begin_part(struct deflater *deflater, struct buffer *out)
 {
     deflater->out = out;
-    deflater->checksum = 1;
-    deflater->has_header = deflater->matching = false;
+    deflater->taken = (struct inflated){ 1, 0 };
+    deflater->matching = false;
+}
+
+void deflater_begin(struct deflater *deflater, struct buffer *out)
+{
+    deflater_begin_part(deflater, out);
+    buffer_append(out, deflater_header.data, deflater_header.size);
 }
 
 static void start_matching(struct deflater *deflater)
@@ -71,6 +79,7 @@ static void add_matches(struct deflater *deflater, struct bytes input, bool last
 {
     if (!deflater->matching)
         start_matching(deflater);
+    deflater->matching = true;
     while (input.size > 0 && deflater->matcher->stream.internal_state.has_hist == IGZIP_NO_HIST) {
         size_t size = LESSER(input.size, OPENING_SIZE);
         run(deflater, (struct bytes){ input.data, size }, SYNC_FLUSH, false);
@@ -79,23 +88,47 @@ static void add_matches(struct deflater *deflater, struct bytes input, bool last
     run(deflater, input, NO_FLUSH, last);
 }
 
-static void add_runs(struct deflater *deflater, struct bytes input, bool last)
+/* Leaves the output on a byte's boundary. */
+static void stop_matching(struct deflater *deflater)
 {
     if (deflater->matching)
-        run(deflater, (struct bytes){ input.data, 0 }, SYNC_FLUSH, false);
-    deflate_runs(input, deflater->out);
-    if (last)
-        buffer_append(deflater->out, "\3\0", 2); /* an empty last block */
+        run(deflater, bytes_of_text(""), SYNC_FLUSH, false);
+    deflater->matching = false;
+}
+
+static void append_checksum(struct buffer *out, struct inflated all)
+{
+    buffer_append(out, &(uint32_t){ htobe32(all.checksum) }, sizeof(uint32_t));
+}
+
+void deflater_append_ending(struct buffer *out, struct inflated all)
+{
+    buffer_append(out, "\3\0", 2); /* an empty last block */
+    append_checksum(out, all);
 }
 
 void deflater_add(struct deflater *deflater, struct bytes input, enum deflation method, bool last)
 {
-    if (!deflater->has_header)
-        buffer_append(deflater->out, "\x78\x01", 2);
-    deflater->has_header = true;
-    (method == DEFLATE_RUNS ? add_runs : add_matches)(deflater, input, last);
-    deflater->matching = method == DEFLATE_MATCHES;
-    deflater->checksum = isal_adler32(deflater->checksum, input.data, input.size);
+    deflater->taken.checksum = isal_adler32(deflater->taken.checksum, input.data, input.size);
+    deflater->taken.size += input.size;
+    if (method == DEFLATE_MATCHES) {
+        add_matches(deflater, input, last);
+    } else {
+        stop_matching(deflater);
+        deflate_runs(input, deflater->out);
+    }
     if (last)
-        buffer_append(deflater->out, &(uint32_t){ htobe32(deflater->checksum) }, sizeof(uint32_t));
+        (deflater->matching ? append_checksum : deflater_append_ending)(deflater->out, deflater->taken);
+}
+
+struct inflated deflater_end_part(struct deflater *deflater)
+{
+    stop_matching(deflater);
+    return deflater->taken;
+}
+
+struct inflated deflater_sum(struct inflated first, struct inflated second)
+{
+    return (struct inflated){ adler32_combine(first.checksum, second.checksum, (z_off_t)second.size),
+                              first.size + second.size };
 }

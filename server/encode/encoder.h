@@ -2,8 +2,8 @@
  * Output formats. Encoding has three steps, which may run in different processes:
  *
  *   plan   once; settles what all frames share, such as a palette
- *   frame  for each frame, in any order; its piece depends only on the clip, the plan and the frames' pixels
- *   join   once; puts the pieces into the file
+ *   piece  usually one for each frame, in any order; it depends only on the clip, the plan and the frames'
+ * pixels join   once; puts the pieces into the file
  */
 #pragma once
 
@@ -57,15 +57,27 @@ struct frames {
     const struct image *(*get)(struct frames *frames, int index, struct error *error);
 };
 
+/* So many frames in a row, which together make so many pieces. */
+struct batch {
+    int frames, pieces;
+};
+
+/* A piece as `join` gets it. No other process can share that step, so it reads only the heading. */
+struct piece {
+    const void *heading; /* the first `heading_size` bytes; NULL if the piece is empty */
+    struct excerpt body;
+};
+
 /* One process's share of encoding one clip. */
 struct encoding {
     struct arena *arena;
     struct clip clip;
     struct frames *frames;
-    struct bytes plan;               /* what `plan` wrote; 16-byte aligned */
-    void *scratch;                   /* the encoder's own, NULL at first; for reuse, never for results */
+    struct image *batch; /* for `piece`, in a format with `batch`: the frames of that piece's batch */
+    struct bytes plan;   /* what `plan` wrote; 16-byte aligned */
+    void *scratch;       /* the encoder's own, NULL at first; for reuse, never for results */
     struct adjustments *adjustments; /* `join` may add to it */
-    struct splicer *splicer;         /* for `join` to add parts of pieces without reading them; may be NULL */
+    struct splicer *splicer;         /* for `join` to add the bodies of pieces */
     /* The clip's size and 0, unless `join` changes them. */
     int result_width, result_height, sheet_columns;
 };
@@ -74,25 +86,32 @@ struct encoder {
     const char *media_type;
     const char *extension; /* without the dot */
     bool makes_stills, makes_animations;
-    bool has_alpha;  /* otherwise frames arrive over white */
-    bool fixed_rate; /* every frame lasts 1 / fps, so a longer one is repeated */
-    bool looks_back; /* `frame` asks for the frame before its own too */
-    double most_fps; /* 0 for no ceiling; a faster request is slowed to it, keeping its duration */
+    bool has_alpha;      /* otherwise frames arrive over white */
+    bool fixed_rate;     /* every frame lasts 1 / fps, so a longer one is repeated */
+    bool looks_back;     /* `piece` asks for the frame before its own too */
+    double most_fps;     /* 0 for no ceiling; a faster request is slowed to it, keeping its duration */
+    size_t heading_size; /* see struct piece */
 
     /* Optional: fails with format_unavailable when this machine cannot write the format. */
     bool (*available)(struct error *error);
     /* Optional. */
     bool (*plan)(struct encoding *encoding, struct buffer *plan, struct error *error);
+    /* Optional, for pieces that cut across frames. The last batch may have fewer frames, but not fewer
+     * pieces. */
+    struct batch (*batch)(const struct clip *clip);
     /* Appends to an empty `piece`. NULL when `join` takes the frames itself: in order, and one at a time. */
-    bool (*frame)(struct encoding *encoding, int index, struct buffer *piece, struct error *error);
+    bool (*piece)(struct encoding *encoding, int index, struct buffer *piece, struct error *error);
     /*
-     * `pieces` has one entry a frame, each 8-byte aligned. `out` is an empty, seekable file with a
+     * `out` is an empty, seekable file with a
      * descriptor; the caller flushes it and checks for write errors. NULL for GLB, which encode/glb.h writes
      * from a mesh.
      */
-    bool (*join)(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error);
+    bool (*join)(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error);
 };
 
 extern const struct choice format_choices[];
 
 const struct encoder *encoder_for(enum format format);
+
+/* Borrows what `piece` wrote. */
+struct piece encoder_piece_of(const struct encoder *encoder, struct bytes written);

@@ -10,5 +10,5 @@ extern const struct encoder png_encoder, jpeg_encoder, apng_encoder, gif_encoder
     webm_encoder, zip_encoder, sheet_encoder;
 
 /* The `join` of a still whose piece is the whole file. */
-bool formats_join_still(struct encoding *encoding, const struct bytes *pieces, FILE *out,
+bool formats_join_still(struct encoding *encoding, const struct piece *pieces, FILE *out,
                         struct error *error);

@@ -219,7 +219,7 @@ static void write_header(const struct encoding *encoding, FILE *out)
 }
 
 /* A delay too long for one frame is shared among copies of it. */
-static void write_frame(struct splicer *splicer, struct bytes piece, int delay, bool clears,
+static void write_frame(struct splicer *splicer, struct excerpt image, int delay, bool clears,
                         bool has_transparency, FILE *out)
 {
     do {
@@ -229,7 +229,7 @@ static void write_frame(struct splicer *splicer, struct bytes piece, int delay, 
             (clears && delay == 0 ? DISPOSE_CLEAR : DISPOSE_KEEP) | (has_transparency ? HAS_TRANSPARENCY : 0);
         uint8_t control[] = { '!', 0xF9, 4, flags, BYTES_2(part), PALETTE_CLEAR, 0 };
         fwrite(control, 1, sizeof control, out);
-        splicer_write(splicer, out, bytes_after(piece, sizeof(struct heading)));
+        splicer_write(splicer, out, image);
     } while (delay > 0);
 }
 
@@ -240,23 +240,23 @@ static bool is_absorbed(const struct heading *heading, const struct heading *bef
     return heading->repeats && both.width == before->area.width && both.height == before->area.height;
 }
 
-static bool gif_join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool gif_join(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     (void)error;
     const struct clip *clip = &encoding->clip;
     write_header(encoding, out);
     int elapsed = 0;
     for (int index = 0, next; index < clip->frame_count; index = next) {
-        const struct heading *heading = (const struct heading *)pieces[index].data;
+        const struct heading *heading = pieces[index].heading;
         bool clears = heading->clears;
         next = changes_next(clip, pieces, index);
-        if (next < clip->frame_count && is_absorbed((const struct heading *)pieces[next].data, heading)) {
+        if (next < clip->frame_count && is_absorbed(pieces[next].heading, heading)) {
             clears = true;
             next++;
         }
         int due = clip->frame_count > 1 ? changes_delay(clip, 0, next, TICKS_PER_SECOND) - elapsed : 0;
         int delay = clip->frame_count > 1 ? GREATER(due, LEAST_DELAY) : 0;
-        write_frame(encoding->splicer, pieces[index], delay, clears, index > 0 || !clip->opaque, out);
+        write_frame(encoding->splicer, pieces[index].body, delay, clears, index > 0 || !clip->opaque, out);
         elapsed += delay;
     }
     if (clip->frame_count > 1 && elapsed > changes_delay(clip, 0, clip->frame_count, TICKS_PER_SECOND))
@@ -274,7 +274,8 @@ const struct encoder gif_encoder = {
     .has_alpha = true,
     .looks_back = true,
     .most_fps = (double)TICKS_PER_SECOND / LEAST_DELAY,
+    .heading_size = sizeof(struct heading),
     .plan = gif_plan,
-    .frame = gif_frame,
+    .piece = gif_frame,
     .join = gif_join,
 };

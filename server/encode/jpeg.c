@@ -47,6 +47,6 @@ const struct encoder jpeg_encoder = {
     .media_type = "image/jpeg",
     .extension = "jpg",
     .makes_stills = true,
-    .frame = encode_frame,
+    .piece = encode_frame,
     .join = formats_join_still,
 };

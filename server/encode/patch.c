@@ -16,11 +16,17 @@ bool patch_init(struct patch *patch, const struct encoding *encoding, struct err
     return image_new(encoding->arena, clip->width, clip->height, &patch->image, error);
 }
 
+void patch_select(struct patch *patch, const struct image *frame, struct rect rect)
+{
+    patch->rect = rect;
+    patch->before = NULL;
+    patch->frame = frame;
+}
+
 bool patch_find_whole(struct patch *patch, struct encoding *encoding, int index, struct error *error)
 {
-    patch->rect = (struct rect){ 0, 0, encoding->clip.width, encoding->clip.height };
-    patch->before = NULL;
-    patch->frame = encoding->frames->get(encoding->frames, index, error);
+    patch_select(patch, encoding->frames->get(encoding->frames, index, error),
+                 (struct rect){ 0, 0, encoding->clip.width, encoding->clip.height });
     return patch->frame != NULL;
 }
 
@@ -61,13 +67,13 @@ void patch_cut(struct patch *patch)
         rounding_of_alpha(patch->frame, rect, patch->alpha_levels, &patch->image);
 }
 
-const struct image *patch_read(struct patch *patch)
+struct image patch_read(struct patch *patch)
 {
-    bool is_whole = patch->rect.width == patch->frame->width && patch->rect.height == patch->frame->height;
-    if (is_whole && patch->color_step <= 1 && patch->alpha_levels <= 1)
-        return patch->frame;
+    struct rect rect = patch->rect;
+    if (rect.width == patch->frame->width && patch->color_step <= 1 && patch->alpha_levels <= 1)
+        return (struct image){ rect.width, rect.height, image_at(patch->frame, 0, rect.y) };
     patch_cut(patch);
-    return &patch->image;
+    return patch->image;
 }
 
 VECTORISED static bool changes_are_opaque(const uint8_t *before, const uint8_t *after, int count)

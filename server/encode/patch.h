@@ -23,6 +23,8 @@ struct placement {
 /* Makes room for any patch of the clip. */
 bool patch_init(struct patch *patch, const struct encoding *encoding, struct error *error);
 
+void patch_select(struct patch *patch, const struct image *frame, struct rect rect);
+
 /* Sets `rect` to the whole of frame `index`. */
 bool patch_find_whole(struct patch *patch, struct encoding *encoding, int index, struct error *error);
 
@@ -35,8 +37,9 @@ void patch_widen(struct patch *patch, int margin, int step);
 /* Fills `image` from `rect`. */
 void patch_cut(struct patch *patch);
 
-/* What patch_cut would make, for an encoder that alters nothing: the frame itself, if that is the same. */
-const struct image *patch_read(struct patch *patch);
+/* What patch_cut would make, for an encoder that alters nothing: the frame's own rows, if those are the same.
+ */
+struct image patch_read(struct patch *patch);
 
 /*
  * Makes unchanged pixels transparent and sets `blends`, if every changed pixel is opaque:

@@ -13,11 +13,11 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
     struct png_writer *writer = png_writer_of(encoding, error);
     if (!writer || !patch_find_whole(&writer->patch, encoding, index, error))
         return false;
-    const struct image *image = patch_read(&writer->patch);
+    struct image image = patch_read(&writer->patch);
     int channels = png_writer_channels(encoding);
-    if (channels == 4 && encoding->clip.frame_count == 1 && image_is_opaque(image))
+    if (channels == 4 && encoding->clip.frame_count == 1 && image_is_opaque(&image))
         channels = 3;
-    struct raster raster = png_writer_pack(writer, image, channels);
+    struct raster raster = png_writer_pack(writer, &image, channels);
 
     FILE *out = fopencookie(piece, "w", (cookie_io_functions_t){ .write = append_to_buffer });
     if (!out)
@@ -35,6 +35,6 @@ const struct encoder png_encoder = {
     .makes_stills = true,
     .has_alpha = true,
     .plan = png_writer_plan,
-    .frame = encode_frame,
+    .piece = encode_frame,
     .join = formats_join_still,
 };

@@ -1,6 +1,5 @@
 #include "encode/png_rows.h"
 
-#include "encode/deflater.h"
 #include "encode/hash.h"
 #include "image/pixel.h"
 #include "image/png_filter.h"
@@ -28,21 +27,15 @@ struct packing {
 };
 
 struct png_rows {
-    struct deflater *deflater, *trial_deflater;
+    struct deflater *trial_deflater;
     struct buffer *band, *trial;
 };
 
 struct png_rows *png_rows_new(struct arena *arena)
 {
     struct png_rows *rows = ARENA_NEW(arena, struct png_rows);
-    *rows =
-        (struct png_rows){ deflater_new(arena), deflater_new(arena), buffer_new(arena), buffer_new(arena) };
+    *rows = (struct png_rows){ deflater_new(arena), buffer_new(arena), buffer_new(arena) };
     return rows;
-}
-
-void png_rows_begin(struct png_rows *rows, struct buffer *out)
-{
-    deflater_begin(rows->deflater, out);
 }
 
 VECTORISED static void filter_paeth(const uint8_t *row, size_t size, size_t step, uint8_t *restrict out)
@@ -133,14 +126,13 @@ static struct packing choose_packing(struct png_rows *rows, struct raster raster
     return plain_size < predicted_size ? plain : predicted;
 }
 
-void png_rows_add(struct png_rows *rows, struct raster raster, bool last)
+void png_rows_add(struct png_rows *rows, struct raster raster, struct deflater *deflater, bool last)
 {
     struct packing packing = choose_packing(rows, raster);
     for (int y = 0; y < raster.height; y++) {
         append_row(rows->band, raster, y, packing.filter);
         if (rows->band->size >= BAND_BYTES || y == raster.height - 1) {
-            deflater_add(rows->deflater, buffer_bytes(rows->band), packing.method,
-                         last && y == raster.height - 1);
+            deflater_add(deflater, buffer_bytes(rows->band), packing.method, last && y == raster.height - 1);
             rows->band->size = 0;
         }
     }

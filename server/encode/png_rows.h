@@ -1,7 +1,7 @@
 /* The pixel data of a PNG: rows, filtered and deflated to suit their content. */
 #pragma once
 
-#include "base/buffer.h"
+#include "encode/deflater.h"
 
 /* Rows without gaps. */
 struct raster {
@@ -14,8 +14,5 @@ struct png_rows;
 
 struct png_rows *png_rows_new(struct arena *arena);
 
-/* Starts a zlib stream, which is appended to `out` as it grows. The caller may empty `out` between calls. */
-void png_rows_begin(struct png_rows *rows, struct buffer *out);
-
-/* The next rows of the picture; `last` ends the stream. */
-void png_rows_add(struct png_rows *rows, struct raster raster, bool last);
+/* Adds the next rows of a picture to a stream; `last` ends it. */
+void png_rows_add(struct png_rows *rows, struct raster raster, struct deflater *deflater, bool last);

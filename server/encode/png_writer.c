@@ -2,6 +2,7 @@
 
 #include <isa-l/crc.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
 {
@@ -29,10 +30,12 @@ struct png_writer *png_writer_of(struct encoding *encoding, struct error *error)
     if (!patch_init(&writer->patch, encoding, error))
         return NULL;
     writer->rows = png_rows_new(encoding->arena);
+    writer->deflater = deflater_new(encoding->arena);
     if (palette_of(encoding))
         writer->dither = dither_new(encoding->arena, palette_of(encoding), encoding->clip.fidelity.quality);
     writer->packed = buffer_new(encoding->arena);
     writer->deflated = buffer_new(encoding->arena);
+    writer->gathered = buffer_new(encoding->arena);
     return encoding->scratch = writer;
 }
 
@@ -68,8 +71,8 @@ struct raster png_writer_pack(struct png_writer *writer, const struct image *ima
 struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster)
 {
     writer->deflated->size = 0;
-    png_rows_begin(writer->rows, writer->deflated);
-    png_rows_add(writer->rows, raster, true);
+    deflater_begin(writer->deflater, writer->deflated);
+    png_rows_add(writer->rows, raster, writer->deflater, true);
     return buffer_bytes(writer->deflated);
 }
 
@@ -111,19 +114,27 @@ png_structp png_writer_begin(const struct encoding *encoding, struct raster shap
     return png;
 }
 
-/* png_write_chunk's checksum would be a tenth of a still's cost. */
-void png_writer_chunk(png_structp png, const char *name, struct bytes content)
+void png_writer_long_chunk(png_structp png, const char *name, struct bytes start, struct splicer *splicer,
+                           struct excerpt rest, uint32_t rest_checksum)
 {
     enum { FIELD_SIZE = 4 };
     uint8_t length[FIELD_SIZE], checksum[FIELD_SIZE];
-    png_save_uint_32(length, content.size);
-    png_save_uint_32(checksum, crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)name, FIELD_SIZE),
-                                               content.data, content.size));
+    /* png_write_chunk's checksum would be a tenth of a still's cost. */
+    uint32_t start_checksum =
+        crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)name, FIELD_SIZE), start.data, start.size);
+    png_save_uint_32(length, start.size + rest.size);
+    png_save_uint_32(checksum, crc32_combine(start_checksum, rest_checksum, (z_off_t)rest.size));
     FILE *out = png_get_io_ptr(png);
     fwrite(length, 1, FIELD_SIZE, out);
     fwrite(name, 1, FIELD_SIZE, out);
-    fwrite(content.data, 1, content.size, out);
+    fwrite(start.data, 1, start.size, out);
+    splicer_write(splicer, out, rest);
     fwrite(checksum, 1, FIELD_SIZE, out);
+}
+
+void png_writer_chunk(png_structp png, const char *name, struct bytes content)
+{
+    png_writer_long_chunk(png, name, content, NULL, (struct excerpt){ .data = content.data }, 0);
 }
 
 void png_writer_end(png_structp png)

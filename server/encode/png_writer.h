@@ -10,8 +10,10 @@
 struct png_writer {
     struct patch patch;
     struct png_rows *rows;
+    struct deflater *deflater;
     struct dither *dither; /* NULL without a palette */
     struct buffer *packed, *deflated;
+    struct buffer *gathered; /* lines of a sheet */
 };
 
 /* An encoder's `plan`: chooses a palette if the clip asks for one. */
@@ -33,3 +35,7 @@ struct bytes png_writer_deflate(struct png_writer *writer, struct raster raster)
 png_structp png_writer_begin(const struct encoding *encoding, struct raster shape, FILE *out);
 void png_writer_chunk(png_structp png, const char *name, struct bytes content);
 void png_writer_end(png_structp png);
+
+/* A chunk that ends with the body of a piece, whose CRC-32 is known. */
+void png_writer_long_chunk(png_structp png, const char *name, struct bytes start, struct splicer *splicer,
+                           struct excerpt rest, uint32_t rest_checksum);

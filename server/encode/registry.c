@@ -33,9 +33,17 @@ const struct encoder *encoder_for(enum format format)
     return encoders[format];
 }
 
-bool formats_join_still(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+struct piece encoder_piece_of(const struct encoder *encoder, struct bytes written)
 {
-    (void)encoding, (void)error;
-    fwrite(pieces[0].data, 1, pieces[0].size, out);
+    if (written.size == 0)
+        return (struct piece){ 0 };
+    struct bytes body = bytes_after(written, encoder->heading_size);
+    return (struct piece){ written.data, { .data = body.data, .size = body.size } };
+}
+
+bool formats_join_still(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
+{
+    (void)error;
+    splicer_write(encoding->splicer, out, pieces[0].body);
     return true;
 }

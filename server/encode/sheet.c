@@ -1,11 +1,24 @@
-/* A sprite sheet: one PNG grid. The join takes the frames in order, and holds one row of tiles at a time. */
+/*
+ * A sprite sheet: one PNG grid. A row of tiles is a batch, and a piece is a `struct heading` and some of that
+ * row's lines, deflated.
+ */
 #include "encode/formats.h"
 #include "encode/png_writer.h"
 
+#include <isa-l/crc.h>
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SIDE = 16384, BAND_LINES = 32 };
+enum {
+    MOST_SIDE = 16384,
+    BAND_LINES = 32,        /* each band gets the filter that suits it */
+    PIECE_PIXELS = 1 << 18, /* about; matches cannot reach into the piece before */
+};
+
+struct heading {
+    struct inflated lines;
+    uint32_t checksum; /* of the body */
+};
 
 struct grid {
     int columns, rows;
@@ -45,61 +58,80 @@ static bool plan_sheet(struct encoding *encoding, struct buffer *plan, struct er
     return png_writer_plan(encoding, plan, error);
 }
 
-/* Lays the frames from `first` side by side in `row`, whose pixels are `lines`. */
-static bool fill_row(struct encoding *encoding, struct png_writer *writer, int first, struct raster row,
-                     uint8_t *lines, struct error *error)
+static int lines_per_piece(const struct clip *clip)
 {
-    size_t tile_size = (size_t)encoding->clip.width * row.channels,
-           line_size = (size_t)row.width * row.channels;
-    int count = LESSER(encoding->sheet_columns, encoding->clip.frame_count - first);
-    if (count < encoding->sheet_columns)
-        memset(lines, 0, line_size * row.height);
+    return divide_up(PIECE_PIXELS, grid_for(clip).columns * clip->width * BAND_LINES) * BAND_LINES;
+}
+
+static struct batch batch_for(const struct clip *clip)
+{
+    return (struct batch){ grid_for(clip).columns, divide_up(clip->height, lines_per_piece(clip)) };
+}
+
+/* The same `lines` of the first `count` frames of the batch, side by side. Valid until the next call. */
+static struct raster gather_band(struct encoding *encoding, struct png_writer *writer, int count,
+                                 struct rect lines)
+{
+    int columns = grid_for(&encoding->clip).columns, channels = channels_for(encoding);
+    size_t tile_size = (size_t)lines.width * channels, line_size = tile_size * columns;
+    uint8_t *band = buffer_reserve(writer->gathered, line_size * lines.height);
+    if (count < columns)
+        memset(band, 0, line_size * lines.height);
     for (int column = 0; column < count; column++) {
-        if (!patch_find_whole(&writer->patch, encoding, first + column, error))
-            return false;
-        struct raster tile = png_writer_pack(writer, patch_read(&writer->patch), row.channels);
-        for (int y = 0; y < row.height; y++)
-            memcpy(lines + y * line_size + column * tile_size, tile.data + y * tile_size, tile_size);
+        patch_select(&writer->patch, &encoding->batch[column], lines);
+        struct image pixels = patch_read(&writer->patch);
+        struct raster tile = png_writer_pack(writer, &pixels, channels);
+        for (int y = 0; y < lines.height; y++)
+            memcpy(band + y * line_size + column * tile_size, tile.data + y * tile_size, tile_size);
     }
+    return (struct raster){ band, columns * lines.width, lines.height, channels };
+}
+
+static bool encode_piece(struct encoding *encoding, int index, struct buffer *piece, struct error *error)
+{
+    const struct clip *clip = &encoding->clip;
+    struct png_writer *writer = png_writer_of(encoding, error);
+    if (!writer)
+        return false;
+    struct batch batch = batch_for(clip);
+    int count = LESSER(batch.frames, clip->frame_count - index / batch.pieces * batch.frames);
+    int top = index % batch.pieces * lines_per_piece(clip),
+        bottom = LESSER(top + lines_per_piece(clip), clip->height);
+    struct heading heading = { 0 };
+    buffer_append(piece, &heading, sizeof heading);
+    deflater_begin_part(writer->deflater, piece);
+    for (int y = top; y < bottom; y += BAND_LINES) {
+        struct rect lines = { 0, y, clip->width, LESSER(BAND_LINES, bottom - y) };
+        png_rows_add(writer->rows, gather_band(encoding, writer, count, lines), writer->deflater, false);
+    }
+    heading.lines = deflater_end_part(writer->deflater);
+    heading.checksum = crc32_gzip_refl(0, piece->data + sizeof heading, piece->size - sizeof heading);
+    memcpy(piece->data, &heading, sizeof heading);
     return true;
 }
 
-/* In bands, each with the filter that suits it. */
-static void write_row(struct png_writer *writer, struct raster row, bool is_last, png_structp png)
+static bool join(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
-    for (int y = 0; y < row.height; y += BAND_LINES) {
-        struct raster band = { row.data + (size_t)y * row.width * row.channels, row.width,
-                               LESSER(BAND_LINES, row.height - y), row.channels };
-        writer->deflated->size = 0;
-        png_rows_add(writer->rows, band, is_last && y + band.height == row.height);
-        if (writer->deflated->size > 0)
-            png_writer_chunk(png, "IDAT", buffer_bytes(writer->deflated));
-    }
-}
-
-static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
-{
-    (void)pieces;
+    (void)error;
     const struct clip *clip = &encoding->clip;
     struct grid grid = grid_for(clip);
     encoding->sheet_columns = grid.columns;
     encoding->result_width = grid.columns * clip->width;
     encoding->result_height = grid.rows * clip->height;
-    struct png_writer *writer = png_writer_of(encoding, error);
-    struct image room;
-    if (!writer || !image_new(encoding->arena, encoding->result_width, clip->height, &room, error))
-        return false;
-    struct raster row = { room.pixels, room.width, room.height, channels_for(encoding) };
-    png_structp png = png_writer_begin(
-        encoding, (struct raster){ NULL, row.width, encoding->result_height, row.channels }, out);
-    png_rows_begin(writer->rows, writer->deflated);
-    bool filled = true;
-    for (int i = 0;
-         i < grid.rows && (filled = fill_row(encoding, writer, i * grid.columns, row, room.pixels, error));
-         i++)
-        write_row(writer, row, i == grid.rows - 1, png);
+    struct raster shape = { NULL, encoding->result_width, encoding->result_height, channels_for(encoding) };
+    png_structp png = png_writer_begin(encoding, shape, out);
+    struct inflated all = { 1, 0 };
+    for (int i = 0, count = grid.rows * batch_for(clip).pieces; i < count; i++) {
+        const struct heading *heading = pieces[i].heading;
+        png_writer_long_chunk(png, "IDAT", i == 0 ? deflater_header : bytes_of_text(""), encoding->splicer,
+                              pieces[i].body, heading->checksum);
+        all = deflater_sum(all, heading->lines);
+    }
+    struct buffer *ending = buffer_new(encoding->arena);
+    deflater_append_ending(ending, all);
+    png_writer_chunk(png, "IDAT", buffer_bytes(ending));
     png_writer_end(png);
-    return filled;
+    return true;
 }
 
 const struct encoder sheet_encoder = {
@@ -107,6 +139,9 @@ const struct encoder sheet_encoder = {
     .extension = "png",
     .makes_animations = true,
     .has_alpha = true,
+    .heading_size = sizeof(struct heading),
     .plan = plan_sheet,
+    .batch = batch_for,
+    .piece = encode_piece,
     .join = join,
 };

@@ -121,7 +121,8 @@ static bool draw_frames(struct encoding *encoding, struct feeder *feeder, bool w
             yuv_fill_hidden(&patch.image, clip->fidelity.quality, scratch);
         }
         struct yuv planes = yuv_in(memory, encoding->result_width, encoding->result_height, with_alpha);
-        yuv_convert(with_alpha ? &patch.image : patch_read(&patch), YUV_BT709, &planes);
+        struct image image = with_alpha ? patch.image : patch_read(&patch);
+        yuv_convert(&image, YUV_BT709, &planes);
         feeder_push(feeder, changes_delay(clip, i, i + 1, clip->fps));
     }
     return true;
@@ -147,13 +148,13 @@ static bool write_video(struct encoding *encoding, const struct codec *codec, FI
     return drawn && finished;
 }
 
-static bool join_mp4(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool join_mp4(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     (void)pieces;
     return write_video(encoding, &h264, out, error);
 }
 
-static bool join_webm(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool join_webm(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     (void)pieces;
     return write_video(encoding, &vp9, out, error);

@@ -1,6 +1,6 @@
 /*
  * WebP, still or animated. Each frame's changed rectangle is encoded as a picture of its own, and joining
- * lines them up. A piece is a `struct placement` and that picture, or empty when its frame repeats.
+ * lines them up. A piece is a `struct heading` and that picture, or empty when its frame repeats.
  */
 #include "encode/changes.h"
 #include "encode/formats.h"
@@ -9,6 +9,11 @@
 
 /* The next effort up takes four times as long, to save a tenth. */
 enum { LOSSLESS_QUALITY = 100, LOSSLESS_EFFORT = 0 };
+
+struct heading {
+    struct placement placement;
+    int has_alpha_chunk;
+};
 
 struct webp_writer {
     struct patch patch;
@@ -66,19 +71,22 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
         return false;
     if (writer->patch.rect.width == 0)
         return true;
-    buffer_append(piece, &(struct placement){ 0 }, sizeof(struct placement));
+    buffer_append(piece, &(struct heading){ 0 }, sizeof(struct heading));
     if (!encode_patch(writer, &encoding->clip, piece))
         return error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode frame %d.", index);
-    *(struct placement *)piece->data = (struct placement){ writer->patch.rect, writer->patch.blends };
+    *(struct heading *)piece->data = (struct heading){
+        { writer->patch.rect, writer->patch.blends },
+        webp_file_has_alpha_chunk(bytes_after(buffer_bytes(piece), sizeof(struct heading))),
+    };
     if (writer->patch.rect.width == 0)
         piece->size = 0;
     return true;
 }
 
-static struct webp_frame frame_of(struct bytes piece, int milliseconds)
+static struct webp_frame frame_of(struct piece piece, int milliseconds)
 {
-    struct bytes picture = bytes_after(piece, sizeof(struct placement));
-    return (struct webp_frame){ *(const struct placement *)piece.data, picture, milliseconds };
+    return (struct webp_frame){ ((const struct heading *)piece.heading)->placement, piece.body,
+                                milliseconds };
 }
 
 static int delay_of(struct encoding *encoding, int first, int end)
@@ -99,16 +107,19 @@ static bool add_blank_frame(struct encoding *encoding, struct webp_frame frames[
     if (!encode_lossless(&(struct image){ 1, 1, (uint8_t[4]){ 0 } }, blank))
         return false;
     int milliseconds = delay_of(encoding, clip->frame_count - 1, clip->frame_count);
-    frames[1] = (struct webp_frame){ { { 0, 0, 1, 1 }, .blends = true }, buffer_bytes(blank), milliseconds };
+    frames[1] = (struct webp_frame){ { { 0, 0, 1, 1 }, .blends = true },
+                                     { .data = blank->data, .size = blank->size },
+                                     milliseconds };
     frames[0].milliseconds -= milliseconds;
     return true;
 }
 
-static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool join(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     const struct clip *clip = &encoding->clip;
     if (clip->frame_count == 1) {
-        webp_file_write_still(out, clip, frame_of(pieces[0], 0).picture);
+        webp_file_write_still(out, encoding->splicer, clip, pieces[0].body,
+                              ((const struct heading *)pieces[0].heading)->has_alpha_chunk);
         return true;
     }
     struct webp_frame *frames = ARENA_ARRAY(encoding->arena, struct webp_frame, clip->frame_count);
@@ -116,8 +127,6 @@ static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *ou
     for (int i = 0, next; i < clip->frame_count; i = next) {
         next = changes_next(clip, pieces, i);
         frames[count++] = frame_of(pieces[i], delay_of(encoding, i, next));
-        if (encoding->splicer)
-            splicer_note_glance(encoding->splicer);
     }
     if (count == 1 && !add_blank_frame(encoding, frames))
         return error_set(error, ERROR_RENDER_FAILED, "libwebp could not encode a blank frame.");
@@ -133,7 +142,8 @@ const struct encoder webp_encoder = {
     .has_alpha = true,
     .looks_back = true,
     .most_fps = BROWSER_MOST_FPS,
+    .heading_size = sizeof(struct heading),
     .plan = check_size,
-    .frame = encode_frame,
+    .piece = encode_frame,
     .join = join,
 };

@@ -38,6 +38,11 @@ void webp_file_append_alpha(struct buffer *picture, struct bytes content)
     buffer_append(picture, "", content.size % 2);
 }
 
+bool webp_file_has_alpha_chunk(struct bytes picture)
+{
+    return bytes_start_with(picture, "ALPH");
+}
+
 static void write_chunk_header(FILE *out, const char *tag, size_t size)
 {
     fputs(tag, out);
@@ -56,10 +61,11 @@ static void write_file_header(FILE *out, const struct clip *clip, uint8_t featur
     fwrite(fields, 1, sizeof fields, out);
 }
 
-void webp_file_write_still(FILE *out, const struct clip *clip, struct bytes picture)
+void webp_file_write_still(FILE *out, struct splicer *splicer, const struct clip *clip,
+                           struct excerpt picture, bool has_alpha_chunk)
 {
-    write_file_header(out, clip, bytes_start_with(picture, "ALPH") ? HAS_ALPHA : 0, picture.size);
-    fwrite(picture.data, 1, picture.size, out);
+    write_file_header(out, clip, has_alpha_chunk ? HAS_ALPHA : 0, picture.size);
+    splicer_write(splicer, out, picture);
 }
 
 static void write_frame(FILE *out, struct splicer *splicer, const struct webp_frame *frame)

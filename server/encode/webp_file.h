@@ -13,14 +13,16 @@
 bool webp_file_encode(const WebPConfig *config, WebPPicture *pixels, struct buffer *picture);
 
 void webp_file_append_alpha(struct buffer *picture, struct bytes content);
+bool webp_file_has_alpha_chunk(struct bytes picture);
 
-void webp_file_write_still(FILE *out, const struct clip *clip, struct bytes picture);
+void webp_file_write_still(FILE *out, struct splicer *splicer, const struct clip *clip,
+                           struct excerpt picture, bool has_alpha_chunk);
 
 enum { WEBP_MOST_MILLISECONDS = 0xffffff };
 
 struct webp_frame {
     struct placement placement;
-    struct bytes picture;
+    struct excerpt picture;
     int milliseconds;
 };
 

@@ -69,7 +69,7 @@ static bool encode_frame(struct encoding *encoding, int index, struct buffer *pi
 {
     uint32_t checksum = 0;
     buffer_append(piece, &checksum, sizeof checksum);
-    if (!png_encoder.frame(encoding, index, piece, error))
+    if (!png_encoder.piece(encoding, index, piece, error))
         return false;
     checksum = checksum_of(bytes_after(buffer_bytes(piece), sizeof checksum));
     memcpy(piece->data, &checksum, sizeof checksum);
@@ -91,7 +91,7 @@ static struct bytes write_manifest(struct arena *arena, const struct clip *clip)
     return buffer_bytes(json);
 }
 
-static void add_entry(struct archive *archive, const char *name, struct bytes content, uint32_t checksum,
+static void add_entry(struct archive *archive, const char *name, struct excerpt content, uint32_t checksum,
                       struct splicer *splicer)
 {
     struct directory_line line = {
@@ -146,16 +146,16 @@ static void end_archive(const struct archive *archive)
     fwrite(&ending, sizeof ending, 1, archive->out);
 }
 
-static bool join(struct encoding *encoding, const struct bytes *pieces, FILE *out, struct error *error)
+static bool join(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error)
 {
     (void)error;
     struct archive archive = { .out = out, .directory = buffer_new(encoding->arena) };
     struct bytes manifest = write_manifest(encoding->arena, &encoding->clip);
-    add_entry(&archive, "manifest.json", manifest, checksum_of(manifest), NULL);
+    add_entry(&archive, "manifest.json", (struct excerpt){ .data = manifest.data, .size = manifest.size },
+              checksum_of(manifest), NULL);
     for (int i = 0; i < encoding->clip.frame_count; i++)
-        add_entry(&archive, arena_printf(encoding->arena, FRAME_NAME, i),
-                  bytes_after(pieces[i], sizeof(uint32_t)), *(const uint32_t *)pieces[i].data,
-                  encoding->splicer);
+        add_entry(&archive, arena_printf(encoding->arena, FRAME_NAME, i), pieces[i].body,
+                  *(const uint32_t *)pieces[i].heading, encoding->splicer);
     end_archive(&archive);
     return true;
 }
@@ -165,7 +165,8 @@ const struct encoder zip_encoder = {
     .extension = "zip",
     .makes_animations = true,
     .has_alpha = true,
+    .heading_size = sizeof(uint32_t),
     .plan = png_writer_plan,
-    .frame = encode_frame,
+    .piece = encode_frame,
     .join = join,
 };

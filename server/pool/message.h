@@ -16,30 +16,31 @@ enum step {
     STEP_FIT,
     STEP_PLAN,
     STEP_AHEAD, /* draw a frame while another worker plans */
-    STEP_FRAME,
+    STEP_PIECE,
     STEP_JOIN,
-    STEP_RELAY, /* draw a frame for a join; may come during that join's pause */
+    STEP_RELAY, /* draw a frame into its slot; may come during a pause of the same pass's join */
     STEP_REST,  /* drop the render in hand; also shows that the worker is alive */
     STEP_GO_ON, /* ends a pause */
     STEP_STOP,  /* ends a pause, and cancels the step */
 };
 
 /* The memory files of a render; -1 for each that is absent. */
-enum { FILE_ORDER, FILE_FIT, FILE_PLAN, FILE_PIECES, FILE_RESULT, FILE_COUNT };
+enum { FILE_ORDER, FILE_FIT, FILE_PLAN, FILE_SLOTS, FILE_PIECES, FILE_RESULT, FILE_COUNT };
 
 struct files {
     int of[FILE_COUNT];
 };
 
-#define NO_FILES ((struct files){ { -1, -1, -1, -1, -1 } })
+#define NO_FILES ((struct files){ { -1, -1, -1, -1, -1, -1 } })
 
 struct command {
     enum step step;
     uint64_t
-        pass; /* names one pass of one render; a worker keeps what it has baked while this stays the same */
-    int frame;
-    int span; /* for STEP_FRAME, the most frames to do from there on; negative to go backwards */
-    int slot; /* of the relay, for STEP_RELAY and STEP_GO_ON; -1 for none */
+        pass;  /* names one pass of one render; a worker keeps what it has baked while this stays the same */
+    int frame; /* or piece */
+    int span;  /* for STEP_PIECE, the most to do from there on; negative to go backwards */
+    int slot_count;
+    bool relayed; /* for STEP_GO_ON: the frame that the pause came before is in its slot */
     struct attempt attempt;
     struct pool_config config;
 };
@@ -56,7 +57,7 @@ struct report {
     struct error error;
     struct pause pause;
     struct pass_shape shape;
-    int frames_done;
+    int pieces_done;
     struct attempt attempt;
     struct join_outcome join;
     struct render_facts facts;

@@ -166,6 +166,7 @@ struct blob *pool_render(struct pool *pool, const struct order *order, enum prio
     struct blob *result = failure.code ? NULL : map_result(&task, &failure);
     files_close(&task.files);
     free(task.claimed);
+    relay_free(&task.relay);
     if (!result)
         *error = failure;
     return result;

@@ -1,17 +1,53 @@
 #include "pool/relay.h"
 
-#include "base/macros.h"
+#include <stdlib.h>
 
-/* Enough to go on drawing while the join is held up by its encoder. */
-enum { SLOTS_PER_WORKER = 4 };
+/* Enough to go on drawing while the frames before are being read. */
+enum { SLOTS_PER_HELPER = 4 };
 
-struct relay relay_new(int frame_count, int most_slots, int workers)
+struct relay relay_new(const struct pass_shape *shape, int workers)
 {
-    int slot_count = LESSER(SLOTS_PER_WORKER * workers, RELAY_MOST_SLOTS);
-    struct relay relay = { .frame_count = frame_count, .slot_count = CLAMP(most_slots, 0, slot_count) };
+    if (!shape->relays)
+        return (struct relay){ 0 };
+    int spare = CLAMP(shape->most_spare_slots, 0, SLOTS_PER_HELPER * (workers - 1));
+    struct relay relay = { .frame_count = shape->frame_count,
+                           .slot_count = shape->batch.frames + spare,
+                           .batch = shape->batch,
+                           .next = shape->batch.pieces == 0 /* the join draws its first frame */ };
+    relay.slots = arena_require(calloc((size_t)relay.slot_count, sizeof *relay.slots));
     for (int slot = 0; slot < relay.slot_count; slot++)
         relay.slots[slot].frame = -1;
     return relay;
+}
+
+void relay_free(struct relay *relay)
+{
+    free(relay->slots);
+    *relay = (struct relay){ 0 };
+}
+
+static struct relay_slot *slot_of(const struct relay *relay, int frame)
+{
+    return &relay->slots[frame % relay->slot_count];
+}
+
+bool relay_has_room(const struct relay *relay)
+{
+    if (relay->next >= relay->frame_count || slot_of(relay, relay->next)->drawing)
+        return false;
+    return relay->batch.pieces ? slot_of(relay, relay->next)->pieces_left == 0
+                               : relay->next - relay->wanted < relay->slot_count;
+}
+
+int relay_claim(struct relay *relay)
+{
+    *slot_of(relay, relay->next) = (struct relay_slot){ relay->next, true, relay->batch.pieces };
+    return relay->next++;
+}
+
+void relay_deliver(struct relay *relay, int frame)
+{
+    slot_of(relay, frame)->drawing = false;
 }
 
 void relay_want(struct relay *relay, int frame)
@@ -22,33 +58,48 @@ void relay_want(struct relay *relay, int frame)
     relay->next = GREATER(relay->next, frame + 1);
 }
 
-int relay_slot_of(const struct relay *relay, int frame)
+bool relay_holds_wanted(const struct relay *relay)
 {
-    int slot = relay->slot_count ? frame % relay->slot_count : -1;
-    return slot >= 0 && relay->slots[slot].frame == frame ? slot : -1;
+    return relay->slots && slot_of(relay, relay->wanted)->frame == relay->wanted;
 }
 
 bool relay_is_awaited(const struct relay *relay)
 {
-    int slot = relay_slot_of(relay, relay->wanted);
-    return slot >= 0 && relay->slots[slot].drawing;
+    return relay_holds_wanted(relay) && slot_of(relay, relay->wanted)->drawing;
 }
 
-bool relay_has_room(const struct relay *relay)
+/* The frames that a piece reads: from `first` up to but without `end`. */
+struct reach {
+    int first, end;
+};
+
+static struct reach reach_of(const struct relay *relay, int piece)
 {
-    return relay->next > 0 && relay->next < LESSER(relay->frame_count, relay->wanted + relay->slot_count) &&
-           !relay->slots[relay->next % relay->slot_count].drawing;
+    int first = piece / relay->batch.pieces * relay->batch.frames;
+    return (struct reach){ first, first + LESSER(relay->batch.frames, relay->frame_count - first) };
 }
 
-int relay_claim(struct relay *relay)
+bool relay_has_piece(const struct relay *relay)
 {
-    int slot = relay->next % relay->slot_count;
-    relay->slots[slot].frame = relay->next;
-    relay->slots[slot].drawing = true;
-    return relay->next++;
+    /* Pieces are quicker than frames, so the last frames go first, and the workers end closer together. */
+    bool is_ending = relay->frame_count - relay->next <= relay->slot_count - relay->batch.frames;
+    if (relay->batch.pieces == 0 || (is_ending && relay_has_room(relay)))
+        return false;
+    struct reach reach = reach_of(relay, relay->next_piece);
+    bool drawn = reach.first < reach.end && reach.end <= relay->next;
+    for (int frame = reach.first; drawn && frame < reach.end; frame++)
+        drawn = !slot_of(relay, frame)->drawing;
+    return drawn;
 }
 
-void relay_deliver(struct relay *relay, int frame)
+int relay_claim_piece(struct relay *relay)
 {
-    relay->slots[frame % relay->slot_count].drawing = false;
+    return relay->next_piece++;
+}
+
+void relay_finish_piece(struct relay *relay, int piece)
+{
+    struct reach reach = reach_of(relay, piece);
+    for (int frame = reach.first; frame < reach.end; frame++)
+        slot_of(relay, frame)->pieces_left--;
 }

@@ -1,38 +1,44 @@
 /*
- * A video or a sheet takes its frames in order, during the join. Other workers draw the next few meanwhile,
- * into the slots of a memory file, and so does the joining worker while the one that it needs is on its way.
- * This keeps the books of those slots. Private to pool/.
+ * A video takes its frames in order, during the join, and a sheet's pieces each need a whole row of frames.
+ * So any worker draws the next few into the slots of a memory file. This keeps the books of those slots.
+ * Private to pool/.
  */
 #pragma once
 
-#include <stdbool.h>
+#include "render/render.h"
 
-enum { RELAY_MOST_SLOTS = 64 };
+struct relay_slot {
+    int frame;
+    bool drawing;
+    int pieces_left; /* that will read it */
+};
 
 /* Zero-initialise for no relay. */
 struct relay {
     int frame_count, slot_count;
-    int wanted; /* the frame that the join last asked for */
-    int next;   /* the first that nobody has been given; 0 until the join asks */
-    struct {
-        int frame;
-        bool drawing;
-    } slots[RELAY_MOST_SLOTS];
+    struct batch batch;
+    int wanted;     /* the frame that the join last asked for */
+    int next;       /* the first frame that nobody has been given */
+    int next_piece; /* the same for pieces */
+    struct relay_slot *slots;
 };
 
-/* `most_slots` is what memory allows. */
-struct relay relay_new(int frame_count, int most_slots, int workers);
-
-void relay_want(struct relay *relay, int frame);
-
-/* Whether the wanted frame is still being drawn. */
-bool relay_is_awaited(const struct relay *relay);
-
-/* The slot that has this frame, or is getting it; -1 for none. */
-int relay_slot_of(const struct relay *relay, int frame);
+/* No relay, for a pass that does not need one. */
+struct relay relay_new(const struct pass_shape *shape, int workers);
+void relay_free(struct relay *relay);
 
 bool relay_has_room(const struct relay *relay);
 
-/* Returns the next frame, and reserves its slot until relay_deliver. */
+/* Returns the next frame, and reserves its slot. */
 int relay_claim(struct relay *relay);
 void relay_deliver(struct relay *relay, int frame);
+
+/* For a join that takes the frames. It draws the one that it wants if no slot has it or is getting it. */
+void relay_want(struct relay *relay, int frame);
+bool relay_holds_wanted(const struct relay *relay);
+bool relay_is_awaited(const struct relay *relay);
+
+/* For pieces, which are given out in order, once the frames of their batch are all there. */
+bool relay_has_piece(const struct relay *relay);
+int relay_claim_piece(struct relay *relay);
+void relay_finish_piece(struct relay *relay, int piece);

@@ -16,9 +16,11 @@ static enum priority step_priority(const struct task *task)
     return is_screening(task) ? PRIORITY_STILL : task->priority;
 }
 
+/* Drawing for a step that another worker has is no part of that step. */
 static bool is_part_of(struct errand errand, const struct task *task)
 {
-    return errand.task == task && errand.step != STEP_AHEAD && errand.step != STEP_RELAY;
+    return errand.task == task &&
+           (errand.step == task->step || (errand.step == STEP_RELAY && task->step == STEP_PIECE));
 }
 
 static bool is_in_hand(const struct pool *pool, const struct task *task)
@@ -37,12 +39,14 @@ static int drawn_ahead(const struct seat *seat, const struct task *task)
 /* What this worker can do for the task now, or STEP_NONE. */
 static enum step step_for(const struct pool *pool, const struct seat *seat, const struct task *task)
 {
-    if (task->step == STEP_FRAME)
-        return course_choose(pool, seat, task).direction ? STEP_FRAME : STEP_NONE;
-    if (!is_in_hand(pool, task))
+    if (task->step != STEP_PIECE && !is_in_hand(pool, task))
         return task->step;
-    if (relay_has_room(&task->relay))
-        return STEP_RELAY;
+    if (task->step == STEP_PIECE && relay_has_piece(&task->relay))
+        return STEP_PIECE;
+    if (task->relay.slot_count)
+        return relay_has_room(&task->relay) ? STEP_RELAY : STEP_NONE;
+    if (task->step == STEP_PIECE)
+        return course_choose(pool, seat, task).direction ? STEP_PIECE : STEP_NONE;
     return task->step == STEP_PLAN && course_frame_ahead(pool, course_choose(pool, seat, task), task,
                                                          drawn_ahead(seat, task)) >= 0
                ? STEP_AHEAD
@@ -72,20 +76,27 @@ static bool owes_a_step(const struct seat *seat)
     return seat->stills_since > 0 && clock_now() - seat->stills_since > LONGEST_RUN_OF_STILLS;
 }
 
-/* Gives the worker the task's pass and a course through it. Returns the frame that the step is about. */
-static int set_course(const struct pool *pool, struct seat *seat, enum step step, struct task *task)
+/* Gives the worker the task's pass, and claims what the step is about. */
+static struct errand claim(const struct pool *pool, struct seat *seat, enum step step, struct task *task)
 {
-    struct course course = step == STEP_FRAME || step == STEP_AHEAD ? course_choose(pool, seat, task)
-                           : step == STEP_PLAN                      ? (struct course){ 0, FORWARDS }
-                                                                    : (struct course){ 0 };
+    bool follows_course = step == STEP_AHEAD || (step == STEP_PIECE && !task->relay.slot_count);
+    struct course course = follows_course      ? course_choose(pool, seat, task)
+                           : step == STEP_PLAN ? (struct course){ 0, FORWARDS }
+                                               : (struct course){ 0 };
     seat->drawn_ahead = drawn_ahead(seat, task);
     seat->pass = task->pass;
+    seat->rest_at = 0;
     seat->course = course;
+    struct errand errand = { step, task, course.frame, 0 };
     if (step == STEP_RELAY)
-        return relay_claim(&task->relay);
-    if (step == STEP_AHEAD)
-        return course_frame_ahead(pool, course, task, seat->drawn_ahead++);
-    return course.frame;
+        errand.frame = relay_claim(&task->relay);
+    else if (step == STEP_AHEAD)
+        errand.frame = course_frame_ahead(pool, course, task, seat->drawn_ahead++);
+    else if (follows_course)
+        errand.span = course_claim(seat, task);
+    else if (step == STEP_PIECE)
+        errand.frame = relay_claim_piece(&task->relay);
+    return errand;
 }
 
 static void assign(struct pool *pool, struct seat *seat, struct task *task)
@@ -94,13 +105,13 @@ static void assign(struct pool *pool, struct seat *seat, struct task *task)
         task->rendered->seconds[PHASE_WAIT] = clock_now() - task->arrived;
     task->started = !is_screening(task);
     enum step step = step_for(pool, seat, task);
-    int frame = step == STEP_STILL ? 0 : set_course(pool, seat, step, task);
-    int span = step == STEP_FRAME ? course_claim(seat, task) : 0;
+    struct errand errand =
+        step == STEP_STILL ? (struct errand){ .step = step, .task = task } : claim(pool, seat, step, task);
     if (step_priority(task) != PRIORITY_STILL)
         seat->stills_since = 0;
     else if (seat->stills_since == 0)
         seat->stills_since = clock_now();
-    seat_command(pool, seat, (struct errand){ step, task, frame, span });
+    seat_command(pool, seat, errand);
 }
 
 static void resume(struct pool *pool, struct seat *seat)
@@ -109,7 +120,7 @@ static void resume(struct pool *pool, struct seat *seat)
     seat->paused = (struct errand){ 0 };
     seat->stills_since = 0;
     seat_command(pool, seat,
-                 resumed.task ? (struct errand){ STEP_GO_ON, resumed.task, resumed.task->relay.wanted, 0 }
+                 resumed.task ? (struct errand){ .step = STEP_GO_ON, .task = resumed.task }
                               : (struct errand){ .step = STEP_STOP });
     seat->running = resumed;
 }
@@ -117,21 +128,13 @@ static void resume(struct pool *pool, struct seat *seat)
 static void schedule_paused(struct pool *pool, struct seat *seat)
 {
     struct task *own = seat->paused.task, *still = most_urgent(pool, seat, PRIORITY_STILL, PRIORITY_STILL);
-    bool waits = own && relay_is_awaited(&own->relay);
+    bool waits = own && own->step == STEP_JOIN && relay_is_awaited(&own->relay);
     if (own && still && (waits || !owes_a_step(seat)))
         assign(pool, seat, still);
     else if (!waits)
         resume(pool, seat);
     else if (relay_has_room(&own->relay))
         assign(pool, seat, own);
-}
-
-static bool holds_finished_pass(const struct pool *pool, const struct seat *seat)
-{
-    for (const struct task *task = pool->tasks; task; task = task->next)
-        if (task->pass == seat->pass)
-            return false;
-    return seat->pass != 0;
 }
 
 static void schedule_free(struct pool *pool, struct seat *seat)
@@ -145,8 +148,9 @@ static void schedule_free(struct pool *pool, struct seat *seat)
         return;
     }
     seat->stills_since = 0;
-    if (holds_finished_pass(pool, seat)) {
+    if (seat->rest_at > 0 && clock_now() >= seat->rest_at) {
         seat->pass = 0;
+        seat->rest_at = 0;
         seat_command(pool, seat, (struct errand){ .step = STEP_REST });
     }
 }

@@ -22,12 +22,13 @@ void seat_command(struct pool *pool, struct seat *seat, struct errand errand)
     enum step step = errand.step;
     const struct task *task = errand.task;
     struct command command = {
-        .step = step, .frame = errand.frame, .span = errand.span, .slot = -1, .config = pool->config
+        .step = step, .frame = errand.frame, .span = errand.span, .config = pool->config
     };
     if (task) {
         command.pass = task->pass;
         command.attempt = task->attempt;
-        command.slot = relay_slot_of(&task->relay, errand.frame);
+        command.slot_count = task->relay.slot_count;
+        command.relayed = task->step == STEP_JOIN && relay_holds_wanted(&task->relay);
     }
     seat->running = errand;
     seat->last_word = clock_now();
@@ -112,6 +113,8 @@ static void make_safe(struct report *report)
     report->facts.adjustments.text[sizeof report->facts.adjustments.text - 1] = '\0';
     report->renderer[sizeof report->renderer - 1] = '\0';
     report->shape.piece_count = GREATER(report->shape.piece_count, 0);
+    report->shape.batch.frames = CLAMP(report->shape.batch.frames, 1, UINT16_MAX);
+    report->shape.batch.pieces = GREATER(report->shape.batch.pieces, 0);
     report->facts.format = LESSER(report->facts.format, FORMAT_COUNT - 1);
     if (report->error.code == ERROR_NONE || report->error.code >= ERROR_CODE_COUNT)
         report->error.code = ERROR_RENDER_FAILED;
@@ -154,16 +157,17 @@ void seat_listen(struct pool *pool, struct seat *seat)
         seat->paused = errand;
     if (report.grown && !is_busy_replacing(pool))
         seat->retiring = true;
-    if (errand.step == STEP_FRAME && errand.task)
-        report.frames_done = course_settle(seat, errand, report.frames_done);
+    if (errand.span && errand.task)
+        report.pieces_done = course_settle(seat, errand, report.pieces_done);
     if (errand.step == STEP_START)
         take_start_report(pool, seat, &report);
     else if (errand.task)
         task_take_report(pool, errand, &report, &files);
     files_close(&files);
-    /* Whoever finishes the last piece joins at once: it has drawn, and it cannot die unnoticed in between. */
+    /* Whoever finishes the last piece joins at once: it has the plan, and it cannot die unnoticed in between.
+     */
     if (errand.task && !errand.task->finished && errand.task->step == STEP_JOIN &&
-        (errand.step == STEP_FRAME || errand.step == STEP_PLAN))
+        (errand.step == STEP_PIECE || errand.step == STEP_PLAN))
         seat_command(pool, seat, (struct errand){ .step = STEP_JOIN, .task = errand.task });
 }
 

@@ -15,7 +15,7 @@ struct task {
     bool started, finished; /* a screening does not start it */
     pthread_cond_t on_finish;
 
-    enum step step; /* still, fit, plan, frame or join */
+    enum step step; /* still, fit, plan, piece or join */
     uint64_t pass;
     /* As it is now, and as the pass found it: a fit that is done again must not build on its own probes. */
     struct attempt attempt, opening_attempt;
@@ -53,6 +53,7 @@ struct seat {
     bool ready, retiring;
     double last_word;    /* when it last got a command or sent a report */
     double kill_at;      /* unless it reports first; 0 for never */
+    double rest_at;      /* when to drop the pass, once that has ended; otherwise 0 */
     double stills_since; /* when its unbroken run of stills began; 0 outside one */
 };
 

@@ -11,10 +11,15 @@
 /* Seconds that a worker gets to end a step that nobody waits for, before it is killed. */
 static const double GRACE = 2, GRACE_PAST_DEADLINE = 0.25;
 
+/* Seconds that workers keep a finished pass, so that freeing its memory does not hold up the reply. */
+static const double REST_DELAY = 0.02;
+
 static void abandon_errands(struct pool *pool, const struct task *task)
 {
     double now = clock_now();
     for (struct seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++) {
+        if (seat->pass && seat->pass == task->pass)
+            seat->rest_at = now + REST_DELAY;
         if (seat->paused.task == task)
             seat->paused.task = NULL;
         if (seat->running.task == task) {
@@ -50,14 +55,15 @@ static bool renew_file(struct task *task, int which, struct error *error)
 void task_begin_pass(struct pool *pool, struct task *task, enum step step)
 {
     struct error failure = { .code = ERROR_RENDER_FAILED };
+    abandon_errands(pool, task);
     task->step = step;
     task->pass = ++pool->last_pass;
     task->attempt = task->opening_attempt;
     task->pieces_done = 0;
-    task->relay = (struct relay){ 0 };
-    abandon_errands(pool, task);
+    relay_free(&task->relay);
     descriptor_close(&task->files.of[FILE_FIT]);
     descriptor_close(&task->files.of[FILE_PLAN]);
+    descriptor_close(&task->files.of[FILE_SLOTS]);
     if (!renew_file(task, FILE_RESULT, &failure) ||
         (step == STEP_FIT && !renew_file(task, FILE_PIECES, &failure)))
         task_finish(pool, task, &failure);
@@ -69,16 +75,20 @@ static void keep_file(struct task *task, struct files *files, int which)
     files->of[which] = -1;
 }
 
-static void take_fit_report(struct task *task, const struct report *report, struct files *files)
+static void take_fit_report(struct pool *pool, struct task *task, const struct report *report,
+                            struct files *files)
 {
     keep_file(task, files, FILE_FIT);
     task->attempt = report->attempt;
     task->shape = report->shape;
     free(task->claimed);
     task->claimed = arena_require(calloc((size_t)task->shape.piece_count + 1, sizeof(bool)));
-    if (task->shape.piece_count)
-        fcntl(task->files.of[FILE_PIECES], F_SETFL, O_APPEND);
+    fcntl(task->files.of[FILE_PIECES], F_SETFL, O_APPEND);
+    task->relay = relay_new(&task->shape, pool->config.workers);
     task->step = STEP_PLAN;
+    struct error failure;
+    if (task->shape.relays && !renew_file(task, FILE_SLOTS, &failure))
+        task_finish(pool, task, &failure);
 }
 
 static void take_success(struct pool *pool, struct errand errand, const struct report *report,
@@ -86,14 +96,15 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
 {
     struct task *task = errand.task;
     if (errand.step == STEP_FIT) {
-        take_fit_report(task, report, files);
+        take_fit_report(pool, task, report, files);
     } else if (errand.step == STEP_PLAN) {
         keep_file(task, files, FILE_PLAN);
-        task->relay = relay_new(task->shape.frame_count, task->shape.most_slots, pool->config.workers);
-        task->step = task->shape.piece_count ? STEP_FRAME : STEP_JOIN;
-    } else if (errand.step == STEP_FRAME) {
+        task->step = task->shape.piece_count ? STEP_PIECE : STEP_JOIN;
+    } else if (errand.step == STEP_PIECE) {
         task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
-        task->pieces_done += report->frames_done;
+        task->pieces_done += report->pieces_done;
+        if (task->relay.batch.pieces)
+            relay_finish_piece(&task->relay, errand.frame);
         if (task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
     } else if (errand.step == STEP_RELAY) {

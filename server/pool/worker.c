@@ -82,7 +82,7 @@ static bool pause_step(struct render_host *host, struct pause *pause)
         command = obey_next(worker);
     while (command.step == STEP_STILL || command.step == STEP_RELAY);
     worker->paused = false;
-    pause->slot = command.slot;
+    pause->relayed = command.relayed;
     return command.step == STEP_GO_ON;
 }
 
@@ -130,15 +130,15 @@ static bool take_in_hand(struct worker *worker, const struct command *command, c
            (command->step == STEP_FIT || render_adopt_fit(worker->render, files->of[FILE_FIT], error));
 }
 
-static bool run_frames(struct render *render, const struct command *command, const struct files *files,
+static bool run_pieces(struct render *render, const struct command *command, const struct files *files,
                        struct report *report)
 {
     double until = clock_now() + FRAME_STEP_SECONDS;
     do {
-        int frame = command->frame + (command->span < 0 ? -report->frames_done : report->frames_done);
-        if (!render_frame(render, frame, files->of[FILE_PLAN], files->of[FILE_PIECES], &report->error))
+        int piece = command->frame + (command->span < 0 ? -report->pieces_done : report->pieces_done);
+        if (!render_piece(render, piece, files->of[FILE_PLAN], files->of[FILE_PIECES], &report->error))
             return false;
-    } while (++report->frames_done < abs(command->span) && clock_now() < until);
+    } while (++report->pieces_done < abs(command->span) && clock_now() < until);
     return true;
 }
 
@@ -146,6 +146,8 @@ static enum outcome run_step(struct render *render, const struct command *comman
                              struct report *report, struct files *made)
 {
     struct error *error = &report->error;
+    if (command->slot_count && !render_open_slots(render, files->of[FILE_SLOTS], command->slot_count, error))
+        return OUTCOME_FAILED;
     bool ok;
     report->attempt = command->attempt;
     if (command->step == STEP_FIT) {
@@ -157,9 +159,9 @@ static enum outcome run_step(struct render *render, const struct command *comman
     } else if (command->step == STEP_AHEAD) {
         ok = render_draw_ahead(render, command->frame, error);
     } else if (command->step == STEP_RELAY) {
-        ok = render_relay(render, command->frame, files->of[FILE_PIECES], command->slot, error);
-    } else if (command->step == STEP_FRAME) {
-        ok = run_frames(render, command, files, report);
+        ok = render_relay(render, command->frame, error);
+    } else if (command->step == STEP_PIECE) {
+        ok = run_pieces(render, command, files, report);
     } else {
         ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt,
                          &report->join, error);

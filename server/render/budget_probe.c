@@ -70,7 +70,7 @@ static bool measure_samples(struct take *take, double *bytes, struct error *erro
     *bytes = (double)take->encoding.plan.size;
     for (int sample = 0; sample <= SAMPLES; sample++) {
         piece->size = 0;
-        if (!take_frame(take, sample ? 1 + (int)((sample - 0.5) * frames_per_sample) : 0, piece, error))
+        if (!take_piece(take, sample ? 1 + (int)((sample - 0.5) * frames_per_sample) : 0, piece, error))
             return false;
         *bytes += (double)(piece->size + (piece->size ? BYTES_AROUND_A_PIECE : 0)) *
                   (sample ? frames_per_sample : 1);
@@ -94,7 +94,8 @@ bool prober_measure(struct prober *prober, int step, struct sighting *sighting, 
     const struct ladder *ladder = prober->ladder;
     struct trade trade = ladder_trade(ladder, step);
     double frame_count = trade.fps > 0 ? round(trade.fps * ladder->seconds) : ladder->frame_count;
-    bool is_long = frame_count > SHORT_CLIP, by_samples = is_long && prober->production->encoder->frame;
+    const struct encoder *encoder = prober->production->encoder;
+    bool is_long = frame_count > SHORT_CLIP, by_samples = is_long && encoder->piece && !encoder->batch;
     if (is_long && !by_samples)
         trade.fps = SHORT_CLIP / ladder->seconds;
     double bytes;

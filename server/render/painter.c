@@ -1,12 +1,9 @@
 #include "render/painter.h"
 
 #include <math.h>
-#include <unistd.h>
 
 /* Drawing ahead covers the time that a palette takes, as far as little memory allows. */
 enum { MOST_AHEAD = 6, AHEAD_BYTES = 6 << 20 };
-
-enum { FEWEST_SLOTS = 2, SLOT_BYTES = 128 << 20 /* in all */ };
 
 struct kept_frame {
     struct moment moment;
@@ -24,7 +21,8 @@ struct painter {
     void *state; /* the effect's; NULL until it has baked */
     struct kept_frame kept[FRAMES_KEPT + MOST_AHEAD];
     unsigned uses;
-    int slots_file;
+    const struct slots *slots;
+    struct image collected; /* from them */
 };
 
 static struct stage stage_for(struct arena *arena, const struct production *production,
@@ -57,7 +55,6 @@ static bool bake(struct painter *painter, struct error *error)
 {
     struct production *production = painter->production;
     struct render_host *host = production->host;
-    stopwatch_switch(&production->stopwatch, PHASE_BAKE);
     if (!host->gl && !(host->gl = gl_open(host->arena, host->device, error)))
         return false;
     painter->stage.gl = host->gl;
@@ -67,6 +64,17 @@ static bool bake(struct painter *painter, struct error *error)
     bool prepared = production->effect->prepare(painter->state, production->request->effect.fields,
                                                 &painter->stage, error);
     return gl_check(host->gl, error) && prepared;
+}
+
+bool painter_bake(struct frames *painter, struct error *error)
+{
+    struct painter *self = (struct painter *)painter;
+    if (!self->production->effect->draw || self->state)
+        return true;
+    enum phase before = stopwatch_switch(&self->production->stopwatch, PHASE_BAKE);
+    bool baked = bake(self, error);
+    stopwatch_switch(&self->production->stopwatch, before);
+    return baked;
 }
 
 static bool show_source_frame(struct painter *painter, int frame, struct error *error)
@@ -83,14 +91,10 @@ static bool show_source_frame(struct painter *painter, int frame, struct error *
     return true;
 }
 
-static bool paint(struct painter *painter, struct moment moment, struct image *out, struct error *error)
+static bool draw(struct painter *painter, struct moment moment, struct image *out, struct error *error)
 {
     struct production *production = painter->production;
     const struct effect *effect = production->effect;
-    /* Baking first means that every process bakes on the same frame of an animated source. */
-    if (effect->draw && !painter->state && !bake(painter, error))
-        return false;
-    stopwatch_switch(&production->stopwatch, PHASE_DRAW);
     if (!show_source_frame(painter, moment.source_frame, error))
         return false;
     if (effect->draw) {
@@ -105,6 +109,17 @@ static bool paint(struct painter *painter, struct moment moment, struct image *o
     const struct image *under = &painter->artwork->under;
     image_compose(effect->draw ? out : painter->stage.source, under->pixels ? under : NULL, out);
     return true;
+}
+
+static bool paint(struct painter *painter, struct moment moment, struct image *out, struct error *error)
+{
+    /* Baking first means that every process bakes on the same frame of an animated source. */
+    if (!painter_bake(&painter->frames, error))
+        return false;
+    enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_DRAW);
+    bool drawn = draw(painter, moment, out, error);
+    stopwatch_switch(&painter->production->stopwatch, before);
+    return drawn;
 }
 
 static struct kept_frame *find_frame(struct painter *painter, struct moment moment)
@@ -131,56 +146,49 @@ static struct kept_frame *spare_frame(struct painter *painter)
     return used >= FRAMES_KEPT ? oldest : unused;
 }
 
-static size_t frame_size(const struct painter *painter)
-{
-    return image_size(&(struct image){ painter->stage.width, painter->stage.height, NULL });
-}
-
-static bool collect(const struct painter *painter, int slot, struct image *out, struct error *error)
-{
-    size_t size = frame_size(painter);
-    return pread(painter->slots_file, out->pixels, size, (off_t)(slot * size)) == (ssize_t)size ||
-           error_set(error, ERROR_RENDER_FAILED, "A frame from another worker cannot be read.");
-}
-
-static struct kept_frame *make_frame(struct painter *painter, int index, struct moment moment,
-                                     struct error *error)
+/* Lets the host come between two frames. */
+static bool pause_before(const struct painter *painter, int index, bool *relayed, struct error *error)
 {
     struct render_host *host = painter->production->host;
-    struct pause pause = { index, (double)index / painter->timeline->frame_count, -1 };
-    if (host->pause && !host->pause(host, &pause)) {
-        error_record(error, ERROR_CANCELLED, "", "The render was cancelled.");
-        return NULL;
-    }
+    struct pause pause = { .frame = index, .share = (double)index / painter->timeline->frame_count };
+    enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_WAIT);
+    bool goes_on = !host->pause || host->pause(host, &pause);
+    stopwatch_switch(&painter->production->stopwatch, before);
+    *relayed = pause.relayed;
+    return goes_on || error_set(error, ERROR_CANCELLED, "The render was cancelled.");
+}
+
+static struct moment moment_of(const struct painter *painter, int index)
+{
+    struct moment moment = painter->timeline->moments[index];
+    if (!painter->production->effect->draw)
+        moment.progress = 0;
+    return moment;
+}
+
+static struct kept_frame *keep_new(struct painter *painter, struct moment moment, struct error *error)
+{
     const struct stage *stage = &painter->stage;
     struct kept_frame *kept = spare_frame(painter);
     *kept = (struct kept_frame){ .moment = moment, .image = kept->image };
     kept->filled =
         (kept->image.pixels || image_new(stage->arena, stage->width, stage->height, &kept->image, error)) &&
-        (pause.slot < 0 ? paint(painter, moment, &kept->image, error)
-                        : collect(painter, pause.slot, &kept->image, error));
+        paint(painter, moment, &kept->image, error);
     return kept->filled ? kept : NULL;
-}
-
-static struct kept_frame *keep_frame(struct painter *painter, int index, struct error *error)
-{
-    struct moment moment = painter->timeline->moments[index];
-    if (!painter->production->effect->draw)
-        moment.progress = 0;
-    struct kept_frame *kept = find_frame(painter, moment);
-    if (!kept) {
-        enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_WAIT);
-        kept = make_frame(painter, index, moment, error);
-        stopwatch_switch(&painter->production->stopwatch, before);
-    }
-    return kept;
 }
 
 static const struct image *get_frame(struct frames *frames, int index, struct error *error)
 {
     struct painter *painter = (struct painter *)frames;
-    struct kept_frame *kept = keep_frame(painter, index, error);
-    if (!kept)
+    struct kept_frame *kept = find_frame(painter, moment_of(painter, index));
+    bool relayed = false;
+    if (!kept && !pause_before(painter, index, &relayed, error))
+        return NULL;
+    if (relayed) {
+        painter->collected = slots_read(painter->slots, index);
+        return &painter->collected;
+    }
+    if (!kept && !(kept = keep_new(painter, moment_of(painter, index), error)))
         return NULL;
     kept->last_use = ++painter->uses;
     return &kept->image;
@@ -188,32 +196,27 @@ static const struct image *get_frame(struct frames *frames, int index, struct er
 
 bool painter_draw_ahead(struct frames *painter, int index, struct error *error)
 {
-    return keep_frame((struct painter *)painter, index, error);
+    struct painter *self = (struct painter *)painter;
+    return find_frame(self, moment_of(self, index)) || keep_new(self, moment_of(self, index), error);
 }
 
 int painter_most_ahead(const struct frames *painter)
 {
-    size_t fitting = AHEAD_BYTES / frame_size((const struct painter *)painter);
+    const struct stage *stage = &((const struct painter *)painter)->stage;
+    size_t fitting = AHEAD_BYTES / image_size(&(struct image){ stage->width, stage->height, NULL });
     return (int)CLAMP(fitting, FRAMES_KEPT, MOST_AHEAD);
 }
 
-bool painter_relay(struct frames *painter, int index, int slots_file, int slot, struct error *error)
+bool painter_draw_into(struct frames *painter, int index, struct image *out, struct error *error)
 {
-    const struct image *frame = get_frame(painter, index, error);
-    size_t size = frame_size((const struct painter *)painter);
-    return frame && (pwrite(slots_file, frame->pixels, size, (off_t)(slot * size)) == (ssize_t)size ||
-                     error_set(error, ERROR_RENDER_FAILED, "A frame cannot be passed to another worker."));
+    struct painter *self = (struct painter *)painter;
+    return pause_before(self, index, &(bool){ false }, error) &&
+           paint(self, moment_of(self, index), out, error);
 }
 
-int painter_most_slots(const struct frames *painter)
+void painter_collect_from(struct frames *painter, const struct slots *slots)
 {
-    const struct painter *self = (const struct painter *)painter;
-    return self->production->effect->draw ? (int)GREATER(SLOT_BYTES / frame_size(self), FEWEST_SLOTS) : 0;
-}
-
-void painter_collect_from(struct frames *painter, int slots_file)
-{
-    ((struct painter *)painter)->slots_file = slots_file;
+    ((struct painter *)painter)->slots = slots;
 }
 
 struct frames *painter_new(struct arena *arena, struct production *production, struct artwork *artwork,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/artwork.h"
+#include "render/slots.h"
 #include "render/timeline.h"
 
 /* The arguments must last as long as the arena. The effect bakes when the first frame is asked for. */
@@ -12,14 +13,14 @@ struct frames *painter_new(struct arena *arena, struct production *production, s
 bool painter_draw_ahead(struct frames *painter, int index, struct error *error);
 int painter_most_ahead(const struct frames *painter);
 
-/* Draws a frame into a slot of a memory file, for the painter of another process. */
-bool painter_relay(struct frames *painter, int index, int slots_file, int slot, struct error *error);
+/* Draws a frame into `out`, and keeps nothing. */
+bool painter_draw_into(struct frames *painter, int index, struct image *out, struct error *error);
 
-/* How many slots memory allows; 0 if there is no drawing to share. */
-int painter_most_slots(const struct frames *painter);
+/* Where a frame lies when the host's pause says that it was relayed. It stays there until the next pause. */
+void painter_collect_from(struct frames *painter, const struct slots *slots);
 
-/* Where the slots are that the host's pauses name. */
-void painter_collect_from(struct frames *painter, int slots_file);
+/* Bakes if no frame has been drawn yet. The effect's adjustments are known from then on. */
+bool painter_bake(struct frames *painter, struct error *error);
 
 /* The effect's mesh at the timeline's first moment, or NULL. */
 const struct model *painter_model(struct frames *painter, struct error *error);

@@ -9,7 +9,7 @@
 struct pause {
     int frame;
     double share; /* its place in the clip, from 0 to 1 */
-    int slot;     /* -1, unless the host sets where in the file of slots the frame has been drawn already */
+    bool relayed; /* set by the host if the frame has been drawn into its slot already */
 };
 
 /* What the process lends to its renders. */

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SPARE_SLOT_BYTES = 128 << 20 };
+
 struct render {
     struct arena *arena;
     struct production *production;
@@ -59,12 +61,16 @@ int render_fit(struct render *render, struct attempt *attempt, struct pass_shape
     if (!fit_take(render, attempt, error))
         return -1;
     const struct take *take = render->take;
+    const struct encoder *encoder = render->production->encoder;
+    struct image frame = { take->encoding.clip.width, take->encoding.clip.height, NULL };
     *shape = (struct pass_shape){
         .frame_count = take->timeline.frame_count,
         .piece_count = take_piece_count(take),
-        .most_slots = take_piece_count(take) ? 0 : painter_most_slots(take->encoding.frames),
+        .relays = encoder->batch || (!encoder->piece && render->production->effect->draw),
+        .batch = take_batch(take),
+        .most_spare_slots = (int)GREATER(SPARE_SLOT_BYTES / image_size(&frame), 1),
         .most_ahead = painter_most_ahead(take->encoding.frames),
-        .looks_back = render->production->encoder->looks_back,
+        .looks_back = encoder->looks_back,
         .reversible = !render->production->source_plays,
     };
     struct fit_header header = { take->trade, take->adjustments };
@@ -113,19 +119,24 @@ bool render_draw_ahead(struct render *render, int index, struct error *error)
     return painter_draw_ahead(render->take->encoding.frames, index, error);
 }
 
-bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error)
+bool render_piece(struct render *render, int index, int plan_file, int pieces_file, struct error *error)
 {
     render->piece->size = 0;
     if (!(render->planned || adopt_plan(render, plan_file, error)) ||
-        !take_frame(render->take, index, render->piece, error))
+        !take_piece(render->take, index, render->piece, error))
         return false;
     return pieces_add(pieces_file, index, buffer_bytes(render->piece), error) &&
            render_limits_allow_result(&render->production->limits, descriptor_size(pieces_file), error);
 }
 
-bool render_relay(struct render *render, int index, int pieces_file, int slot, struct error *error)
+bool render_open_slots(struct render *render, int slots_file, int count, struct error *error)
 {
-    return painter_relay(render->take->encoding.frames, index, pieces_file, slot, error);
+    return render->take->slots || take_open_slots(render->take, slots_file, count, error);
+}
+
+bool render_relay(struct render *render, int index, struct error *error)
+{
+    return take_relay(render->take, index, error);
 }
 
 static bool review(struct render *render, size_t size, struct attempt *attempt, bool *again,
@@ -140,16 +151,18 @@ bool render_join(struct render *render, int pieces_file, int result_file, struct
 {
     struct take *take = render->take;
     struct arena *scratch = arena_new();
-    struct splicer splicer;
-    const struct bytes *pieces = pieces_open(scratch, pieces_file, take_piece_count(take), &splicer, error);
+    struct splicer splicer = { pieces_file, buffer_new(scratch), false };
+    const struct piece *pieces = pieces_list(scratch, pieces_file, take_piece_count(take),
+                                             render->production->encoder->heading_size, error);
     size_t spliced_size = 0;
     take->encoding.splicer = &splicer;
-    painter_collect_from(take->encoding.frames, pieces_file);
+    painter_collect_from(take->encoding.frames, take->slots);
     bool joined = pieces && take_join(take, pieces, result_file, error) &&
-                  pieces_close(pieces_file, &splicer, &outcome->splice_count, &spliced_size, error);
+                  pieces_close(&splicer, &outcome->splice_count, &spliced_size, error);
     take->encoding.splicer = NULL;
     arena_free(scratch);
-    return joined &&
+    /* Others may have drawn every frame, and the facts need what the effect had to adjust. */
+    return joined && painter_bake(take->encoding.frames, error) &&
            review(render, descriptor_size(result_file) + spliced_size, attempt, &outcome->again, error);
 }
 

@@ -3,11 +3,12 @@
  *
  *   fit     one process decodes and fits the pictures; the others adopt them
  *   plan    one process plans the encoding; meanwhile the others may draw ahead
- *   frame   any process, once for each piece, in any order
- *   join    the process that made the last piece, and so knows what the effect had to adjust
+ *   piece   any process, once for each piece, in any order
+ *   join    one process
  *
- * A format without pieces takes its frames during the join, and other processes may relay some of them to it.
- * Only a byte budget can call for a second pass.
+ * Most formats have a piece for each frame, and the process that makes it draws what it needs. For the
+ * others, processes relay frames to each other through slots: to the pieces of a batch, or to a join that
+ * takes the frames. Only a byte budget can call for a second pass.
  */
 #pragma once
 
@@ -26,10 +27,12 @@ struct render_facts {
 /* What it takes to share out the frames of a pass. Plain data. */
 struct pass_shape {
     int frame_count, piece_count;
-    int most_slots;  /* for relayed frames */
-    int most_ahead;  /* frames that one process may draw ahead */
-    bool looks_back; /* a piece needs the frame before its own too */
-    bool reversible; /* frames cost no more from last to first */
+    bool relays; /* its frames go through slots */
+    struct batch batch;
+    int most_spare_slots; /* beyond those of one batch */
+    int most_ahead;       /* frames that one process may draw ahead */
+    bool looks_back;      /* a piece needs the frame before its own too */
+    bool reversible;      /* frames cost no more from last to first */
 };
 
 /* The order's bytes must last as long as the arena, and the render ends with it. */
@@ -44,14 +47,17 @@ int render_plan(struct render *render, struct error *error);
 
 bool render_adopt_fit(struct render *render, int fit_file, struct error *error);
 
-/* Draws a frame that render_frame will soon need. */
+/* Draws a frame that render_piece will soon need. */
 bool render_draw_ahead(struct render *render, int index, struct error *error);
 
 /* Adds one piece to the pass's file of pieces, which must be O_APPEND. */
-bool render_frame(struct render *render, int index, int plan_file, int pieces_file, struct error *error);
+bool render_piece(struct render *render, int index, int plan_file, int pieces_file, struct error *error);
 
-/* Draws a frame for the join of a pass without pieces, into a slot of what would be their file. */
-bool render_relay(struct render *render, int index, int pieces_file, int slot, struct error *error);
+/* For a pass that relays. Every process gives the same count, which holds at least one batch. */
+bool render_open_slots(struct render *render, int slots_file, int count, struct error *error);
+
+/* Draws a frame into its slot. */
+bool render_relay(struct render *render, int index, struct error *error);
 
 struct join_outcome {
     bool again;       /* the result is no good: run another pass */

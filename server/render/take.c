@@ -1,6 +1,7 @@
 #include "render/take.h"
 
 #include "base/descriptor.h"
+#include "base/memfile.h"
 #include "encode/glb.h"
 
 #include <fcntl.h>
@@ -102,15 +103,47 @@ bool take_plan(struct take *take, struct error *error)
     return ok;
 }
 
-int take_piece_count(const struct take *take)
+struct batch take_batch(const struct take *take)
 {
-    return take->production->encoder->frame ? take->timeline.frame_count : 0;
+    const struct encoder *encoder = take->production->encoder;
+    return encoder->batch ? encoder->batch(&take->encoding.clip)
+                          : (struct batch){ 1, encoder->piece != NULL };
 }
 
-bool take_frame(struct take *take, int index, struct buffer *piece, struct error *error)
+int take_piece_count(const struct take *take)
 {
+    struct batch batch = take_batch(take);
+    return (take->timeline.frame_count + batch.frames - 1) / batch.frames * batch.pieces;
+}
+
+bool take_open_slots(struct take *take, int file, int count, struct error *error)
+{
+    take->slots = slots_open(take->arena, file, count, take->artwork.layout.canvas, error);
+    return take->slots;
+}
+
+bool take_relay(struct take *take, int index, struct error *error)
+{
+    struct image slot = slots_write(take->slots, index);
+    return painter_draw_into(take->encoding.frames, index, &slot, error);
+}
+
+static void show_batch(struct take *take, int piece)
+{
+    struct batch batch = take_batch(take);
+    if (!take->encoding.batch)
+        take->encoding.batch = ARENA_ARRAY(take->arena, struct image, batch.frames);
+    for (int i = 0; i < batch.frames; i++)
+        take->encoding.batch[i] = slots_read(take->slots, piece / batch.pieces * batch.frames + i);
+}
+
+bool take_piece(struct take *take, int index, struct buffer *piece, struct error *error)
+{
+    const struct encoder *encoder = take->production->encoder;
+    if (encoder->batch)
+        show_batch(take, index);
     enum phase before = stopwatch_switch(&take->production->stopwatch, PHASE_ENCODE);
-    bool ok = take->production->encoder->frame(&take->encoding, index, piece, error);
+    bool ok = encoder->piece(&take->encoding, index, piece, error);
     stopwatch_switch(&take->production->stopwatch, before);
     return ok;
 }
@@ -121,7 +154,7 @@ static bool write_model(struct take *take, FILE *out, struct error *error)
     return model && glb_write(model, out, error);
 }
 
-bool take_join(struct take *take, const struct bytes *pieces, int result_file, struct error *error)
+bool take_join(struct take *take, const struct piece *pieces, int result_file, struct error *error)
 {
     int own = fcntl(result_file, F_DUPFD_CLOEXEC, 0);
     FILE *out = own < 0 ? NULL : fdopen(own, "w+");
@@ -140,15 +173,38 @@ bool take_join(struct take *take, const struct bytes *pieces, int result_file, s
     return ok;
 }
 
+static bool open_own_slots(struct take *take, struct error *error)
+{
+    int file = memfile_new(error);
+    bool opened = file >= 0 && take_open_slots(take, file, take_batch(take).frames, error);
+    descriptor_close(&file);
+    return opened;
+}
+
+/* Draws the frames of a batch, if this is its first piece. */
+static bool relay_to_self(struct take *take, int piece, struct error *error)
+{
+    struct batch batch = take_batch(take);
+    if (!take->production->encoder->batch || piece % batch.pieces != 0)
+        return true;
+    int first = piece / batch.pieces * batch.frames,
+        end = LESSER(first + batch.frames, take->timeline.frame_count);
+    bool ok = take->slots || open_own_slots(take, error);
+    for (int index = first; ok && index < end; index++)
+        ok = take_relay(take, index, error);
+    return ok;
+}
+
 bool take_whole(struct take *take, const struct render_limits *limits, int result_file, struct error *error)
 {
-    struct bytes *pieces = ARENA_ARRAY(take->arena, struct bytes, take_piece_count(take));
+    int count = take_piece_count(take);
+    struct piece *pieces = ARENA_ARRAY(take->arena, struct piece, count);
     size_t size = 0;
-    for (int index = 0; index < take_piece_count(take); index++) {
+    for (int index = 0; index < count; index++) {
         struct buffer *piece = buffer_new(take->arena);
-        if (!take_frame(take, index, piece, error))
+        if (!relay_to_self(take, index, error) || !take_piece(take, index, piece, error))
             return false;
-        pieces[index] = buffer_bytes(piece);
+        pieces[index] = encoder_piece_of(take->production->encoder, buffer_bytes(piece));
         size += piece->size;
         if (limits && !render_limits_allow_result(limits, size, error))
             return false;

@@ -18,6 +18,7 @@ struct take {
     struct timeline timeline;
     struct adjustments adjustments;
     struct encoding encoding;
+    struct slots *slots; /* NULL until they are opened */
 };
 
 /* The trade that gives the request exactly what it asks for. */
@@ -30,13 +31,19 @@ struct take *take_open(struct production *production, struct trade trade, const 
 /* Accepts NULL. */
 void take_free(struct take *take);
 
-/* The encoder's three steps; see encode/encoder.h. */
+/* The encoder's three steps; see encode/encoder.h. A piece of a batch needs that batch in its slots. */
 bool take_plan(struct take *take, struct error *error);
-bool take_frame(struct take *take, int index, struct buffer *piece, struct error *error);
-bool take_join(struct take *take, const struct bytes *pieces, int result_file, struct error *error);
+bool take_piece(struct take *take, int index, struct buffer *piece, struct error *error);
+bool take_join(struct take *take, const struct piece *pieces, int result_file, struct error *error);
 
-/* Every frame of a planned take, and the join. Stops once the pieces are over `limits`, which may be NULL. */
+/* Maps a file of slots, for take_relay to draw frames into. */
+bool take_open_slots(struct take *take, int file, int count, struct error *error);
+bool take_relay(struct take *take, int index, struct error *error);
+
+/* Every piece of a planned take, and the join. Stops once the pieces are over `limits`, which may be NULL. */
 bool take_whole(struct take *take, const struct render_limits *limits, int result_file, struct error *error);
 
-/* How many times take_frame must run: none if the format's `join` takes the frames itself. */
+/* One frame to one piece, unless the format has its own; to no piece if its `join` takes the frames itself.
+ */
+struct batch take_batch(const struct take *take);
 int take_piece_count(const struct take *take);

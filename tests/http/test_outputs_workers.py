@@ -2,6 +2,8 @@
 
 import pathlib
 import re
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -30,7 +32,7 @@ def test_any_number_of_workers_gives_the_same_bytes(fxd, start_fxd):
         assert len(results) == 1, request
 
 
-@pytest.mark.parametrize("output", ["apng", "gif", "zip"])
+@pytest.mark.parametrize("output", ["apng", "gif", "zip", "sheet"])
 def test_large_frames_that_are_sent_from_where_they_lie_make_the_same_file(start_fxd, tmp_path, output):
     noise = np.random.default_rng(1).integers(0, 256, (200, 300, 3))
     (tmp_path / "noise.png").write_bytes(pixels.encode(noise))
@@ -41,6 +43,39 @@ def test_large_frames_that_are_sent_from_where_they_lie_make_the_same_file(start
     assert len(whole) > 200_000 and server.get(url).content == whole
     part = server.get(url, headers={"Range": "bytes=1000-150000"})
     assert part.headers["X-Cache"] == "hit" and part.content == whole[1000:150001]
+
+
+def checked_png_lines(file):
+    """Pillow looks at neither the chunks' checksums nor the stream's."""
+    stream, at = b"", 8
+    while at < len(file):
+        size, name = struct.unpack_from(">I4s", file, at)
+        content, checksum = struct.unpack_from(f">{size}sI", file, at + 8)
+        assert checksum == zlib.crc32(name + content)
+        stream += content if name == b"IDAT" else b""
+        at += size + 12
+    return zlib.decompress(stream)
+
+
+@pytest.mark.parametrize("background", ["transparent", "navy"])
+def test_a_sheet_that_several_workers_compress_is_one_true_stream(start_fxd, background):
+    server = start_fxd(workers=3)
+    source = pixels.card(501, 403)
+    source[200:, :, :3] = np.random.default_rng(1).integers(0, 256, (203, 501, 3))
+    request = {"effect": "tear", "background": background, "duration": 1, "fps": 14}
+    sheet, frames = (server.render({**request, "format": output}, source=pixels.encode(source)).content
+                     for output in ("sheet", "zip"))
+    cells = pixels.decode_zip(frames) + [np.zeros((403, 501, 4), np.uint8)] * 2
+    assert np.array_equal(pixels.decode(sheet), np.vstack([np.hstack(cells[i:i + 4]) for i in range(0, 16, 4)]))
+    assert len(checked_png_lines(sheet)) == 4 * 403 * (1 + 4 * 501 * 4)
+
+
+def test_an_effects_adjustments_are_told_by_a_worker_that_drew_no_frame(start_fxd):
+    server = start_fxd(workers=6, cache_size=0)
+    request = {"effect": {"type": "hose", "color": "#f008"}, "format": "sheet", "width": 1024, "height": 1024,
+               "duration": 1, "fps": 2}
+    for _ in range(8):
+        assert "effect.color=opaque" in server.render(request).headers["X-Fxd-Adjusted"]
 
 
 def test_a_result_of_many_parts_reaches_a_client_with_large_headers(fxd):

@@ -37,7 +37,7 @@ static struct tally share_out(int workers, int first_speed, bool reversible)
         assert_false(task.claimed[course.frame]);
         tally.starts += course.frame != seats[worker].course.frame;
         seats[worker].course = course;
-        struct errand errand = { STEP_FRAME, &task, course.frame, course_claim(&seats[worker], &task) };
+        struct errand errand = { STEP_PIECE, &task, course.frame, course_claim(&seats[worker], &task) };
         done += course_settle(&seats[worker], errand, 1);
         counts[worker]++;
         tally.backwards += course.direction == BACKWARDS;

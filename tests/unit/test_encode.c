@@ -144,12 +144,15 @@ static struct bytes encode(struct reel *reel, const struct encoder *encoder, boo
     struct buffer *plan = buffer_new(encoding.arena), *file = buffer_new(encoding.arena);
     assert_true(!encoder->plan || encoder->plan(&encoding, plan, &error));
     encoding.plan = buffer_bytes(plan);
-    struct bytes pieces[MOST_FRAMES];
-    for (int step = 0; encoder->frame && step < encoding.clip.frame_count; step++) {
-        int index = apart ? encoding.clip.frame_count - 1 - step : step;
+    struct batch batch = encoder->batch ? encoder->batch(&encoding.clip) : (struct batch){ 1, 1 };
+    int count = (encoding.clip.frame_count + batch.frames - 1) / batch.frames * batch.pieces;
+    struct piece *pieces = ARENA_ARRAY(encoding.arena, struct piece, count);
+    for (int step = 0; step < count; step++) {
+        int index = apart ? count - 1 - step : step;
         struct buffer *piece = buffer_new(encoding.arena);
-        assert_true(encoder->frame(&encoding, index, piece, &error));
-        pieces[index] = buffer_bytes(piece);
+        encoding.batch = &reel->images[index / batch.pieces * batch.frames];
+        assert_true(encoder->piece(&encoding, index, piece, &error));
+        pieces[index] = encoder_piece_of(encoder, buffer_bytes(piece));
         encoding.scratch = apart ? NULL : encoding.scratch;
     }
     FILE *out = tmpfile();

@@ -54,13 +54,13 @@ static struct bytes encode(struct film *film, bool apart)
     struct buffer *plan = buffer_new(film->arena);
     assert_true(gif_encoder.plan(&encoding, plan, &error));
     encoding.plan = buffer_bytes(plan);
-    struct bytes pieces[MOST_FRAMES];
+    struct piece pieces[MOST_FRAMES];
     for (int i = 0; i < film->clip.frame_count; i++) {
         int index = apart ? film->clip.frame_count - 1 - i : i;
         encoding.scratch = apart ? NULL : encoding.scratch;
         struct buffer *piece = buffer_new(film->arena);
-        assert_true(gif_encoder.frame(&encoding, index, piece, &error));
-        pieces[index] = buffer_bytes(piece);
+        assert_true(gif_encoder.piece(&encoding, index, piece, &error));
+        pieces[index] = encoder_piece_of(&gif_encoder, buffer_bytes(piece));
     }
     char *file;
     size_t size;
