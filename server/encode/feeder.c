@@ -8,7 +8,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { QUEUE_BYTES = 6 << 20, LEAST_SLOTS = 2, MOST_SLOTS = 128, END = -1 };
+/* Room for about what can be drawn while ffmpeg starts. */
+enum { QUEUE_BYTES = 16 << 20, LEAST_SLOTS = 2, MOST_SLOTS = 40, END = -1 };
 
 struct slot {
     struct buffer *frame;

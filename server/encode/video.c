@@ -17,9 +17,8 @@ struct codec {
     double worst_crf, usual_crf, best_crf; /* at quality 0, USUAL_QUALITY and BEST_QUALITY */
 };
 
-/* The bytes depend on the number of threads, so it is fixed. */
 static const struct codec h264 = {
-    .options = "-c:v libx264 -preset veryfast -threads 2 -movflags +faststart -f mp4",
+    .options = "-c:v libx264 -preset veryfast -movflags +faststart -f mp4",
     .needs_even_sides = true,
     .worst_crf = 45,
     .usual_crf = 21,
@@ -28,7 +27,7 @@ static const struct codec h264 = {
 
 static const struct codec vp9 = {
     .options = "-c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 8 -lag-in-frames 0 -auto-alt-ref 0 "
-               "-threads 2 -row-mt 0 -f webm",
+               "-row-mt 1 -f webm",
     .has_alpha = true,
     .worst_crf = 63,
     .usual_crf = 30,
@@ -44,6 +43,13 @@ static long crf_for(const struct codec *codec, int quality)
     return lround(codec->usual_crf + (extreme - codec->usual_crf) * share);
 }
 
+/* The bytes depend on the number of threads, so it goes by the canvas and not by the machine. */
+static int threads_for(const struct clip *clip)
+{
+    enum { PIXELS_FOR_EACH = 1 << 18, FEWEST = 2, MOST = 4 };
+    return CLAMP(clip->width * clip->height / PIXELS_FOR_EACH, FEWEST, MOST);
+}
+
 static const char *const *arguments_for(const struct encoding *encoding, const struct codec *codec,
                                         bool with_alpha)
 {
@@ -52,9 +58,11 @@ static const char *const *arguments_for(const struct encoding *encoding, const s
         "ffmpeg -nostdin -loglevel error -y -f rawvideo -pixel_format %s -video_size %dx%d -framerate %.10g "
         "-i " FFMPEG_INPUT
         " -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
-        "-chroma_sample_location center -fflags +bitexact -flags +bitexact -crf %ld %s " FFMPEG_OUTPUT,
+        "-chroma_sample_location center -fflags +bitexact -flags +bitexact -crf %ld -threads %d "
+        "%s " FFMPEG_OUTPUT,
         with_alpha ? "yuva420p" : "yuv420p", encoding->result_width, encoding->result_height,
-        encoding->clip.fps, crf_for(codec, encoding->clip.fidelity.quality), codec->options);
+        encoding->clip.fps, crf_for(codec, encoding->clip.fidelity.quality), threads_for(&encoding->clip),
+        codec->options);
     const char **arguments = ARENA_ARRAY(encoding->arena, const char *, MOST_ARGUMENTS + 1);
     for (int i = 0; line && i < MOST_ARGUMENTS; i++)
         arguments[i] = strsep(&line, " ");
