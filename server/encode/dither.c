@@ -20,9 +20,10 @@
 enum {
     SCREEN_BITS = 3,
     SLOT_BITS = 17, /* of the cache */
-    PROBES = 4096,  /* pixels that dither_is_at_a_loss looks at */
-    MOST_STRANGE_PROBES = 4,
 };
+
+/* For `struct misfit`. The sum of a strip's marks holds both counts. */
+enum { STRANGE_MARK = 1, GLARING_MARK = 2 * STRIP };
 
 /* In steps of alpha. */
 enum {
@@ -43,11 +44,15 @@ enum { VEIL_SWING = 136, DUST_SWING = 160 };
 /* A squared distance that is not worth the bytes of dithering it away. */
 static const float INVISIBLE_ERROR = 1.2F;
 
+/* Distances. The first makes another colour of it. A speck has fewer entries to choose from, by the second.
+ */
+static const float GLARING_DISTANCE = 48, SPECK_LEEWAY = 18;
+
 /* How to show one colour. */
 struct recipe {
     uint32_t color;
     uint32_t mix; /* a byte each, from the lowest: the nearest entry, its partner, the partner's share in
-                   * 256ths, and whether the colour is strange */
+                   * 256ths, and its marks */
 };
 
 /* Thresholds from 0 to 255, in a tile STRIP a side. Each row is written twice over, so that a strip may start
@@ -59,8 +64,8 @@ struct screen {
 struct dither {
     struct palette_space space;
     float noise_cost;
-    float strange_error; /* a squared distance */
-    int rounded_bits;    /* of each channel of an opaque colour */
+    float strange_distance;
+    int rounded_bits; /* of each channel of an opaque colour */
     int alpha_steps;
     struct screen for_color, for_veils, for_dust;
     uint32_t mixes[STRIP]; /* of the strip in hand */
@@ -85,10 +90,9 @@ static uint8_t veil_threshold(int x, int y, int alpha_levels)
 
 /* Well beyond the worst that the samples met. A palette that holds all of them exactly tolerates next to
  * nothing. */
-static float strange_error(const struct palette *palette)
+static float strange_distance(const struct palette *palette)
 {
-    float distance = 1.25F * sqrtf(palette->worst_error) + 12;
-    return palette->worst_error > 0 ? distance * distance : INVISIBLE_ERROR;
+    return palette->worst_error > 0 ? 1.25F * sqrtf(palette->worst_error) + 12 : sqrtf(INVISIBLE_ERROR);
 }
 
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
@@ -96,7 +100,7 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     struct dither *dither = ARENA_NEW(arena, struct dither);
     palette_space_init(&dither->space, palette);
     dither->noise_cost = 1 - 0.85F * (float)(quality * quality) / (100 * 100);
-    dither->strange_error = strange_error(palette);
+    dither->strange_distance = strange_distance(palette);
     dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
     for (int y = 0; y < STRIP; y++) {
@@ -107,6 +111,13 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
         }
     }
     return dither;
+}
+
+static uint8_t marks_for(const struct dither *dither, float distance, bool is_speck)
+{
+    if (distance <= dither->strange_distance + (is_speck ? SPECK_LEEWAY : 0))
+        return 0;
+    return STRANGE_MARK + (!is_speck && distance > GLARING_DISTANCE ? GLARING_MARK : 0);
 }
 
 static void write_recipe(struct dither *dither, uint32_t color, struct recipe *recipe)
@@ -120,7 +131,8 @@ static void write_recipe(struct dither *dither, uint32_t color, struct recipe *r
     float share = 0;
     if (among == AMONG_OPAQUE && distance > INVISIBLE_ERROR)
         partner = palette_space_partner(&dither->space, spot, nearest, dither->noise_cost, &share);
-    uint8_t mix[] = { nearest, partner, LESSER(share * 256, 128), distance > dither->strange_error };
+    uint8_t mix[] = { nearest, partner, LESSER(share * 256, 128),
+                      marks_for(dither, sqrtf(distance), is_speck) };
     *recipe = (struct recipe){ color, pixel_load(mix, 0) };
 }
 
@@ -217,8 +229,9 @@ static inline uint8_t entry_from(uint32_t mix, uint8_t threshold)
     return (uint8_t)((uint8_t)(mix >> 16) > threshold ? mix >> 8 : mix);
 }
 
-VECTORISED static void look_up(struct dither *dither, const struct strip *strip,
-                               const uint32_t *restrict colors, uint8_t *indices)
+/* This and map_strip return the sum of the marks. */
+VECTORISED static uint32_t look_up(struct dither *dither, const struct strip *strip,
+                                   const uint32_t *restrict colors, uint8_t *indices)
 {
     uint32_t *mixes = dither->mixes;
     uint32_t slots[STRIP], all = UINT32_MAX, any = 0;
@@ -237,13 +250,17 @@ VECTORISED static void look_up(struct dither *dither, const struct strip *strip,
     }
     const uint8_t *thresholds = screen_row(&dither->for_color, strip);
     uint8_t chosen[STRIP];
-    for (int i = 0; i < STRIP; i++)
+    uint32_t marks = 0;
+    for (int i = 0; i < STRIP; i++) {
         chosen[i] = entry_from(mixes[i], thresholds[i]);
+        marks += (i < strip->length) * (mixes[i] >> 24);
+    }
     strip_copy(strip, indices, chosen, sizeof *indices);
+    return marks;
 }
 
-VECTORISED static void map_strip(struct dither *dither, const struct image *image, struct strip *strip,
-                                 uint8_t *indices)
+VECTORISED static uint32_t map_strip(struct dither *dither, const struct image *image, struct strip *strip,
+                                     uint8_t *indices)
 {
     strip_read_row(strip, image);
     uint32_t all = UINT32_MAX, any = 0;
@@ -253,7 +270,7 @@ VECTORISED static void map_strip(struct dither *dither, const struct image *imag
     }
     if (alpha_of(any) == 0) {
         memset(indices, PALETTE_CLEAR, (size_t)strip->length);
-        return;
+        return 0;
     }
     uint32_t colors[STRIP]; /* as they are looked up */
     round_colors(dither, strip, colors);
@@ -263,26 +280,15 @@ VECTORISED static void map_strip(struct dither *dither, const struct image *imag
         strip_read_above_and_below(strip, image);
         dither_one_bit_alpha(dither, strip, colors);
     }
-    look_up(dither, strip, colors, indices);
+    return look_up(dither, strip, colors, indices);
 }
 
-void dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices)
+struct misfit dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices)
 {
-    for (struct strip strip = { 0 }; strip_next(&strip, area); indices += strip.length)
-        map_strip(dither, image, &strip, indices);
-}
-
-bool dither_is_at_a_loss(struct dither *dither, const struct image *image)
-{
-    uint32_t strange = 0;
-    for (uint32_t probe = 0; probe < PROBES; probe++) {
-        int x = (int)((uint64_t)(probe * GOLDEN_RATIO) * (uint64_t)image->width >> 32);
-        int y = (int)(probe * (uint32_t)image->height / PROBES);
-        uint32_t color = pixel_load(image_at(image, x, y), 0);
-        if (alpha_of(color) < FAINT_ALPHA)
-            continue;
-        color = round_color(color, dither->rounded_bits, PIXEL_OPAQUE);
-        strange += recipe_for(dither, color, slot_of(color, dither->rounded_bits))->mix >> 24;
+    struct misfit misfit = { 0 };
+    for (struct strip strip = { 0 }; strip_next(&strip, area); indices += strip.length) {
+        uint32_t marks = map_strip(dither, image, &strip, indices);
+        misfit = misfit_sum(misfit, (struct misfit){ marks % GLARING_MARK, marks / GLARING_MARK });
     }
-    return strange > MOST_STRANGE_PROBES;
+    return misfit;
 }

@@ -14,8 +14,17 @@ struct dither;
  */
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality);
 
-/* Writes one index for each pixel of `area`, row by row without gaps. */
-void dither_map(struct dither *dither, const struct image *image, struct rect area, uint8_t *indices);
+/* Counts of pixels. */
+struct misfit {
+    uint32_t strange; /* far from any colour that the palette was chosen for */
+    uint32_t glaring; /* of those, shown in what is plainly another colour */
+};
 
-/* Whether a noticeable part of `image` has colours far from any that the palette was chosen for. */
-bool dither_is_at_a_loss(struct dither *dither, const struct image *image);
+static inline struct misfit misfit_sum(struct misfit a, struct misfit b)
+{
+    return (struct misfit){ a.strange + b.strange, a.glaring + b.glaring };
+}
+
+/* Writes one index for each pixel of `area`, row by row without gaps. */
+struct misfit dither_map(struct dither *dither, const struct image *image, struct rect area,
+                         uint8_t *indices);

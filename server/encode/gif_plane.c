@@ -29,13 +29,16 @@ static void map_with_own_palette(struct gif_plane *plane, const struct image *fr
 }
 
 /* Maps `changed` and the pixels next to it, whose indices depend on it. */
-static void map_again(struct dither *dither, const struct image *frame, struct rect changed, uint8_t *indices)
+static struct misfit map_again(struct dither *dither, const struct image *frame, struct rect changed,
+                               uint8_t *indices)
 {
     int left = GREATER(changed.x - 1, 0);
     int width = LESSER(changed.x + changed.width + 1, frame->width) - left;
+    struct misfit misfit = { 0 };
     for (int y = GREATER(changed.y - 1, 0); y < LESSER(changed.y + changed.height + 1, frame->height); y++)
-        dither_map(dither, frame, (struct rect){ left, y, width, 1 },
-                   indices + (size_t)y * frame->width + left);
+        misfit = misfit_sum(misfit, dither_map(dither, frame, (struct rect){ left, y, width, 1 },
+                                               indices + (size_t)y * frame->width + left));
+    return misfit;
 }
 
 /* A plane next to `index` that uses the clip's palette, or NULL. */
@@ -54,6 +57,13 @@ static const struct image *frame_of(struct encoding *encoding, int index, struct
     return encoding->frames->get(encoding->frames, index % encoding->clip.frame_count, error);
 }
 
+static bool is_noticeable(struct misfit misfit, size_t pixel_count)
+{
+    enum { PIXELS_PER_STRANGE = 1024, PIXELS_PER_GLARING = 32768, FEWEST_GLARING = 4 };
+    return misfit.strange > pixel_count / PIXELS_PER_STRANGE ||
+           misfit.glaring >= GREATER(pixel_count / PIXELS_PER_GLARING, FEWEST_GLARING);
+}
+
 const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
                                        struct error *error)
 {
@@ -68,14 +78,18 @@ const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encodin
 
     plane->index = index;
     plane->palette = *(const struct palette *)encoding->plan.data;
-    plane->has_own_palette = encoding->clip.frame_count > 1 && dither_is_at_a_loss(planes->dither, frame);
-    if (plane->has_own_palette) {
-        map_with_own_palette(plane, frame, encoding->clip.fidelity);
-    } else if (neighbour) {
-        memcpy(plane->indices, neighbour->indices, image_size(frame) / 4);
-        map_again(planes->dither, frame, changes_between(neighbour_frame, frame), plane->indices);
-    } else {
-        dither_map(planes->dither, frame, whole(frame), plane->indices);
+    size_t pixel_count = image_size(frame) / 4;
+    if (neighbour) {
+        memcpy(plane->indices, neighbour->indices, pixel_count);
+        plane->most_misfit = misfit_sum(
+            neighbour->most_misfit,
+            map_again(planes->dither, frame, changes_between(neighbour_frame, frame), plane->indices));
     }
+    /* That sum also counts what has been painted over, and the choice must not depend on the neighbour. */
+    if (!neighbour || is_noticeable(plane->most_misfit, pixel_count))
+        plane->most_misfit = dither_map(planes->dither, frame, whole(frame), plane->indices);
+    plane->has_own_palette = encoding->clip.frame_count > 1 && is_noticeable(plane->most_misfit, pixel_count);
+    if (plane->has_own_palette)
+        map_with_own_palette(plane, frame, encoding->clip.fidelity);
     return plane;
 }

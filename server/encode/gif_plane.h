@@ -11,6 +11,7 @@ struct gif_plane {
     /* The clip's palette, unless the frame shows colours that the sampled frames did not. */
     struct palette palette;
     bool has_own_palette;
+    struct misfit most_misfit; /* to the clip's palette */
 };
 
 struct gif_planes {

@@ -22,6 +22,11 @@ static struct tally *find_tally(struct census *census, uint32_t color)
     return &census->tallies[census->count - 1];
 }
 
+static inline uint32_t district_of(uint32_t color)
+{
+    return (pixel_red(color) >> 5) << 6 | (pixel_green(color) >> 5) << 3 | pixel_blue(color) >> 5;
+}
+
 struct counts {
     double all, unfamiliar;
 };
@@ -36,6 +41,7 @@ static void count(struct census *census, uint32_t color, size_t pixels, struct c
         return;
     tally->pixels += (float)pixels * (level < steps ? TRANSLUCENT_WEIGHT : 1);
     uint32_t region = (pixel_red(color) >> 4) << 8 | (pixel_green(color) >> 4) << 4 | pixel_blue(color) >> 4;
+    census->has_district[district_of(color)] = true;
     uint8_t *seen = &census->first_seen[region];
     if (!*seen)
         *seen = (uint8_t)census->pictures;
@@ -68,6 +74,37 @@ static size_t choose_stride(const uint8_t *pixels, size_t total, size_t samples)
     return GREATER(stride * LESSER(changes, samples) / samples, 1);
 }
 
+/* Of every second pixel. One that is mostly clear gets CENSUS_DISTRICTS. */
+VECTORISED static void find_districts(const uint8_t *pixels, int count, uint16_t *restrict districts)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t color = pixel_load(pixels, 2 * (size_t)i);
+        districts[i] = pixel_alpha(color) > PIXEL_OPAQUE / 2 ? district_of(color) : CENSUS_DISTRICTS;
+    }
+}
+
+/*
+ * A small light or a pointer falls between the samples. This finds any that is 2 x 2 pixels and unlike them
+ * all, and counts it as if one sample, worth `stride` pixels, had met it.
+ */
+static void count_strays(struct census *census, const struct image *image, size_t stride,
+                         struct counts *counts)
+{
+    enum { RUN = 256 };
+    uint16_t districts[RUN];
+    census->has_district[CENSUS_DISTRICTS] = true;
+    for (int y = 0; y < image->height; y += 2) {
+        for (int x = 0; x < image->width; x += 2 * RUN) {
+            int length = LESSER((image->width - x + 1) / 2, RUN);
+            find_districts(image_at(image, x, y), length, districts);
+#pragma GCC unroll 4
+            for (int i = 0; i < length; i++)
+                if (!census->has_district[districts[i]])
+                    count(census, pixel_load(image_at(image, x + 2 * i, y), 0), stride, counts);
+        }
+    }
+}
+
 double census_add(struct census *census, const struct image *image, int samples)
 {
     census->pictures++;
@@ -81,6 +118,7 @@ double census_add(struct census *census, const struct image *image, int samples)
         jitter += GOLDEN_RATIO;
         count(census, pixel_load(image->pixels, at + ((uint64_t)jitter * stride >> 32)), stride, &counts);
     }
+    count_strays(census, image, stride, &counts);
     if (census->count > known && census->count < PALETTE_MOST)
         return 1;
     return counts.all > 0 ? counts.unfamiliar / counts.all : 0;

@@ -1,9 +1,17 @@
-/* Counts the colours of some pictures: every pixel while the colours are few, and a sample after that. */
+/*
+ * Counts the colours of some pictures: every pixel while the colours are few, and after that a sample, along
+ * with whatever stands out from it.
+ */
 #pragma once
 
 #include "encode/palette_space.h"
 
-enum { CENSUS_MOST = 65535, CENSUS_SLOT_BITS = 17, CENSUS_REGIONS = 16 * 16 * 16 };
+enum {
+    CENSUS_MOST = 65535,
+    CENSUS_SLOT_BITS = 17,
+    CENSUS_REGIONS = 16 * 16 * 16,
+    CENSUS_DISTRICTS = 8 * 8 * 8
+};
 
 struct tally {
     uint32_t color;
@@ -18,6 +26,7 @@ struct census {
     uint16_t slots[1 << CENSUS_SLOT_BITS]; /* a hash table of places in `tallies`, counted from 1 */
     int pictures;
     uint8_t first_seen[CENSUS_REGIONS]; /* for each region of the colour cube, in which picture, from 1 */
+    bool has_district[CENSUS_DISTRICTS + 1]; /* the same cube more coarsely, and a place for no colour */
 };
 
 /*

@@ -152,3 +152,28 @@ def test_as_good_and_as_small_as_ffmpeg(fxd, request_, background):
     assert len(ours) <= 1.15 * len(theirs)
     for page in (0, 255):
         assert psnr(frames, truth, page) >= psnr(shown(theirs, len(truth)), truth, page) - 1.5
+
+
+def grey_noise(side):
+    """Has too many colours to count them all, and none like a light's."""
+    chance = np.random.default_rng(5)
+    return np.uint8(chance.integers(30, 200, (side, side, 1)) + chance.integers(0, 12, (side, side, 3)))
+
+
+@pytest.mark.parametrize("place", [(101, 333), (640, 2), (1022, 1022)])
+def test_a_small_light_in_a_large_picture_keeps_its_colour(fxd, place):
+    picture, (y, x) = grey_noise(1024), place
+    picture[y:y + 2, x:x + 2] = 255, 0, 0
+    (frame, _), = play(fxd.render({"format": "gif", "width": 1024}, source=pixels.encode(picture)).content)
+    assert np.abs(frame[y:y + 2, x:x + 2, :3] - np.int16([255, 0, 0])).max() < 24
+
+
+def test_a_small_light_that_blinks_keeps_its_colour_in_whichever_frame(fxd):
+    for lit in range(0, 12, 2):
+        frames = [grey_noise(512) for _ in range(12)]
+        for index, frame in enumerate(frames):
+            frame[0, index] = 100
+        frames[lit][200:203, 301:304] = 255, 0, 0
+        reply = fxd.render({"format": "gif", "width": 512}, source=animated_png(frames, 100))
+        lights = shown(reply.content, 12)[:, 201, 302, :3]
+        assert list(np.abs(lights - np.int16([255, 0, 0])).max(axis=1) < 24) == [i == lit for i in range(12)]

@@ -167,6 +167,13 @@ static uint32_t one_green_flash(int frame, int x, int y)
     return frame == 1 && y > 20 ? 0xFF00FF00 : x < frame * 2 ? RED : BLUE;
 }
 
+/* Too few pixels for a palette of their own in any one frame, though soon enough over several. */
+static uint32_t green_sparks(int frame, int x, int y)
+{
+    bool sampled = frame == 0 || frame == 9 || frame == 4 || frame == 13;
+    return !sampled && y == 1 && x / 5 == frame ? 0xFF00FF00 : x < y ? RED : BLUE;
+}
+
 static uint32_t standing_still(int frame, int x, int y)
 {
     (void)frame;
@@ -203,7 +210,7 @@ static void only_the_change_is_painted(void **arena)
 
 static void bytes_do_not_depend_on_who_encodes_which_frame(void **arena)
 {
-    painter *painters[] = { smoke, restless_box, one_green_flash };
+    painter *painters[] = { smoke, restless_box, one_green_flash, green_sparks };
     for (int i = 0; i < COUNT_OF(painters); i++) {
         struct film *film = film_new(*arena, painters[i], 14, 25);
         struct bytes together = encode(film, false), apart = encode(film, true);
