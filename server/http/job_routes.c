@@ -140,13 +140,18 @@ bool route_job_result(struct exchange *exchange)
     if (reply_not_modified(exchange, freshness))
         return true;
     struct portion portion;
-    struct bytes result;
-    if (!reply_choose_portion(exchange, job.id, job_result_size(exchange->arena, &job), &portion) ||
-        !claim_grow(exchange->claim, 0, &exchange->error) ||
-        !jobs_read_result(jobs, exchange->arena, &job, portion.extent, &result, &exchange->error))
+    if (!reply_choose_portion(exchange, job.id, job_result_size(exchange->arena, &job), &portion))
         return false;
-    claim_charge(exchange->claim, result.size);
+    struct bytes result;
+    struct rope content = { .size = portion.whole_size }; /* all that HEAD needs */
+    if (strcmp(exchange->method, "HEAD") != 0) {
+        if (!claim_grow(exchange->claim, 0, &exchange->error) ||
+            !jobs_read_result(jobs, exchange->arena, &job, portion.extent, &result, &exchange->error))
+            return false;
+        claim_charge(exchange->claim, result.size);
+        content = rope_of(&result);
+    }
     struct render_facts facts = job_facts(exchange->arena, &job);
-    reply_portion(exchange, rope_of(&result), &portion, &facts, freshness);
+    reply_portion(exchange, content, &portion, &facts, freshness);
     return true;
 }

@@ -43,7 +43,7 @@ static ssize_t read_unsent(void *context, uint64_t position, char *out, size_t r
 static struct MHD_Response *response_of(struct arena *arena, struct rope content)
 {
     enum { BLOCK_SIZE = 256 << 10 };
-    if (content.count <= 1)
+    if (content.count == 1 || content.size == 0)
         return MHD_create_response_from_buffer(content.size, content.size ? (void *)content.runs->data : NULL,
                                                MHD_RESPMEM_PERSISTENT);
     struct unsent *unsent = ARENA_NEW(arena, struct unsent);

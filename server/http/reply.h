@@ -40,7 +40,7 @@ struct portion {
 /* Fails with range_not_satisfiable. */
 bool reply_choose_portion(struct exchange *exchange, const char *tag, size_t size, struct portion *portion);
 
-/* `content` holds the portion's bytes alone. */
+/* `content` holds the portion's bytes alone. For HEAD it needs only a size. */
 void reply_portion(struct exchange *exchange, struct rope content, const struct portion *portion,
                    const struct render_facts *facts, struct freshness_headers freshness);
 

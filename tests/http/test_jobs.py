@@ -151,7 +151,7 @@ def test_range_head_and_etag(server):
     assert server.get(path, headers={"If-None-Match": part.headers["ETag"]}).status_code == 304
 
 
-def test_a_range_takes_only_its_part_from_the_store(site, server):
+def test_a_range_takes_only_its_part_from_the_store_and_head_takes_none(site, server):
     def sent_by_redis():
         return int(re.search(r"total_net_output_bytes:(\d+)", site.redis.run("INFO stats"))[1])
 
@@ -160,6 +160,7 @@ def test_a_range_takes_only_its_part_from_the_store(site, server):
     counts = site.redis and [sent_by_redis(), sent_by_redis()]  # asking adds to the count
     part = server.get(f"/v1/jobs/{id}/result", headers={"Range": "bytes=90000-109999"})
     assert part.content == whole[90000:110000] and len(part.content) == 20000
+    assert server.call("HEAD", f"/v1/jobs/{id}/result").headers["Content-Length"] == str(len(whole))
     if site.redis:
         assert sent_by_redis() - counts[1] - (counts[1] - counts[0]) < len(whole) / 4
 
