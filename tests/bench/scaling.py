@@ -9,7 +9,7 @@ from bench import report
 from bench.measure import CORES, serving
 from bench.subjects import ANIMATION, EFFECTS, FPS, SIDE, source_for
 
-CLIPS = [{"format": output} for output in ("apng", "gif", "webp", "zip", "sheet", "mp4")]
+CLIPS = [{"format": output} for output in ("apng", "gif", "webp", "zip", "sheet", "mp4", "webm")]
 CLIPS += [{"format": output, "duration": 4 * ANIMATION["duration"]} for output in ("apng", "gif")]
 CORE_COUNTS = [2 ** power for power in range(1, CORES.bit_length())]
 ROUNDS = 7
