@@ -66,7 +66,8 @@ def test_a_sheet_that_several_workers_compress_is_one_true_stream(start_fxd, bac
     sheet, frames = (server.render({**request, "format": output}, source=pixels.encode(source)).content
                      for output in ("sheet", "zip"))
     cells = pixels.decode_zip(frames) + [np.zeros((403, 501, 4), np.uint8)] * 2
-    assert np.array_equal(pixels.decode(sheet), np.vstack([np.hstack(cells[i:i + 4]) for i in range(0, 16, 4)]))
+    rows = [np.hstack(cells[i:i + 4]) for i in range(0, 16, 4)]
+    assert np.array_equal(pixels.decode(sheet), np.vstack(rows))
     assert len(checked_png_lines(sheet)) == 4 * 403 * (1 + 4 * 501 * 4)
 
 
