@@ -1,7 +1,7 @@
 /*
- * Which frames each worker draws. A worker that starts in a new place must also draw the frame next to it, so
- * workers go in pairs, from the two ends of a stretch until they meet: that shares it evenly, however the
- * cost of a frame varies, for one extra draw. Private to pool/.
+ * Which frames each worker draws, where each frame is one piece. A worker that starts in a new place must
+ * also draw the frame next to it, so workers go in pairs, from the two ends of a stretch until they meet:
+ * that shares it evenly, however the cost of a frame varies, for one extra draw. Private to pool/.
  */
 #pragma once
 

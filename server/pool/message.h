@@ -35,10 +35,10 @@ struct files {
 
 struct command {
     enum step step;
-    uint64_t
-        pass;  /* names one pass of one render; a worker keeps what it has baked while this stays the same */
+    /* Names one pass of one render. A worker keeps what it has baked while this stays the same. */
+    uint64_t pass;
     int frame; /* or piece */
-    int span;  /* for STEP_PIECE, the most to do from there on; negative to go backwards */
+    int span;  /* the most to do from there on, and at least one is done; negative to go backwards */
     int slot_count;
     bool relayed; /* for STEP_GO_ON: the frame that the pause came before is in its slot */
     struct attempt attempt;
@@ -57,7 +57,7 @@ struct report {
     struct error error;
     struct pause pause;
     struct pass_shape shape;
-    int pieces_done;
+    int done; /* of the span */
     struct attempt attempt;
     struct join_outcome join;
     struct render_facts facts;

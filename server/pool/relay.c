@@ -13,6 +13,7 @@ struct relay relay_new(const struct pass_shape *shape, int workers)
     struct relay relay = { .frame_count = shape->frame_count,
                            .slot_count = shape->batch.frames + spare,
                            .batch = shape->batch,
+                           .has_one_drawer = shape->draws_alone || workers == 1,
                            .next = shape->batch.pieces == 0 /* the join draws its first frame */ };
     relay.slots = arena_require(calloc((size_t)relay.slot_count, sizeof *relay.slots));
     for (int slot = 0; slot < relay.slot_count; slot++)
@@ -31,12 +32,25 @@ static struct relay_slot *slot_of(const struct relay *relay, int frame)
     return &relay->slots[frame % relay->slot_count];
 }
 
-bool relay_has_room(const struct relay *relay)
+static bool has_free_slot(const struct relay *relay, int frame)
 {
-    if (relay->next >= relay->frame_count || slot_of(relay, relay->next)->drawing)
+    if (frame >= relay->frame_count || slot_of(relay, frame)->drawing)
         return false;
-    return relay->batch.pieces ? slot_of(relay, relay->next)->pieces_left == 0
-                               : relay->next - relay->wanted < relay->slot_count;
+    return relay->batch.pieces ? slot_of(relay, frame)->pieces_left == 0
+                               : frame - relay->wanted < relay->slot_count;
+}
+
+int relay_room(const struct relay *relay, int most)
+{
+    int room = 0;
+    while (room < LESSER(most, relay->slot_count) && has_free_slot(relay, relay->next + room))
+        room++;
+    return room;
+}
+
+bool relay_is_ending(const struct relay *relay)
+{
+    return relay->frame_count - relay->next <= relay->slot_count - relay->batch.frames;
 }
 
 int relay_claim(struct relay *relay)
@@ -45,9 +59,11 @@ int relay_claim(struct relay *relay)
     return relay->next++;
 }
 
-void relay_deliver(struct relay *relay, int frame)
+void relay_deliver(struct relay *relay, int frame, int count)
 {
     slot_of(relay, frame)->drawing = false;
+    for (int i = 1; i < count && relay_has_room(relay); i++)
+        slot_of(relay, relay_claim(relay))->drawing = false;
 }
 
 void relay_want(struct relay *relay, int frame)
@@ -81,9 +97,7 @@ static struct reach reach_of(const struct relay *relay, int piece)
 
 bool relay_has_piece(const struct relay *relay)
 {
-    /* Pieces are quicker than frames, so the last frames go first, and the workers end closer together. */
-    bool is_ending = relay->frame_count - relay->next <= relay->slot_count - relay->batch.frames;
-    if (relay->batch.pieces == 0 || (is_ending && relay_has_room(relay)))
+    if (relay->batch.pieces == 0)
         return false;
     struct reach reach = reach_of(relay, relay->next_piece);
     bool drawn = reach.first < reach.end && reach.end <= relay->next;

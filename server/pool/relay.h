@@ -17,6 +17,7 @@ struct relay_slot {
 struct relay {
     int frame_count, slot_count;
     struct batch batch;
+    bool has_one_drawer;
     int wanted;     /* the frame that the join last asked for */
     int next;       /* the first frame that nobody has been given */
     int next_piece; /* the same for pieces */
@@ -27,11 +28,22 @@ struct relay {
 struct relay relay_new(const struct pass_shape *shape, int workers);
 void relay_free(struct relay *relay);
 
-bool relay_has_room(const struct relay *relay);
+/* How many of the next frames have a free slot, up to `most`. */
+int relay_room(const struct relay *relay, int most);
+
+static inline bool relay_has_room(const struct relay *relay)
+{
+    return relay_room(relay, 1) > 0;
+}
+
+/* Whether the spare slots could hold all the frames that are left. */
+bool relay_is_ending(const struct relay *relay);
 
 /* Returns the next frame, and reserves its slot. */
 int relay_claim(struct relay *relay);
-void relay_deliver(struct relay *relay, int frame);
+
+/* A lone drawer may also have drawn the frames after its own, as far as there was room. */
+void relay_deliver(struct relay *relay, int frame, int count);
 
 /* For a join that takes the frames. It draws the one that it wants if no slot has it or is getting it. */
 void relay_want(struct relay *relay, int frame);

@@ -2,6 +2,8 @@
 #include "base/clock.h"
 #include "pool/course.h"
 
+#include <limits.h>
+
 /* Seconds of stills in a row after which a worker gives an animation one step, so that a stream cannot starve
  * it. */
 static const double LONGEST_RUN_OF_STILLS = 0.05;
@@ -36,21 +38,30 @@ static int drawn_ahead(const struct seat *seat, const struct task *task)
     return seat->pass == task->pass ? seat->drawn_ahead : 0;
 }
 
+static enum step relay_step_for(const struct seat *seat, const struct task *task)
+{
+    const struct relay *relay = &task->relay;
+    bool has_drawer = relay->has_one_drawer && task->drawer && task->drawer->pass == task->pass;
+    bool may_draw = relay_has_room(relay) && (!has_drawer || task->drawer == seat);
+    /* Pieces free slots, but they are quicker than frames, so they make the more even ending. */
+    if (may_draw && (relay->has_one_drawer || relay_is_ending(relay) || !relay_has_piece(relay)))
+        return STEP_RELAY;
+    return relay_has_piece(relay) ? STEP_PIECE : STEP_NONE;
+}
+
 /* What this worker can do for the task now, or STEP_NONE. */
 static enum step step_for(const struct pool *pool, const struct seat *seat, const struct task *task)
 {
     if (task->step != STEP_PIECE && !is_in_hand(pool, task))
         return task->step;
-    if (task->step == STEP_PIECE && relay_has_piece(&task->relay))
-        return STEP_PIECE;
     if (task->relay.slot_count)
-        return relay_has_room(&task->relay) ? STEP_RELAY : STEP_NONE;
+        return relay_step_for(seat, task);
     if (task->step == STEP_PIECE)
         return course_choose(pool, seat, task).direction ? STEP_PIECE : STEP_NONE;
-    return task->step == STEP_PLAN && course_frame_ahead(pool, course_choose(pool, seat, task), task,
-                                                         drawn_ahead(seat, task)) >= 0
-               ? STEP_AHEAD
-               : STEP_NONE;
+    bool may_draw_ahead =
+        task->step == STEP_PLAN && !task->shape.relays &&
+        course_frame_ahead(pool, course_choose(pool, seat, task), task, drawn_ahead(seat, task)) >= 0;
+    return may_draw_ahead ? STEP_AHEAD : STEP_NONE;
 }
 
 /* Lower is more urgent: by priority, then work that nobody is doing, then what the worker has baked already.
@@ -88,14 +99,17 @@ static struct errand claim(const struct pool *pool, struct seat *seat, enum step
     seat->rest_at = 0;
     seat->course = course;
     struct errand errand = { step, task, course.frame, 0 };
-    if (step == STEP_RELAY)
+    if (step == STEP_RELAY) {
+        task->drawer = seat;
+        errand.span = relay_room(&task->relay, task->relay.has_one_drawer ? INT_MAX : 1);
         errand.frame = relay_claim(&task->relay);
-    else if (step == STEP_AHEAD)
+    } else if (step == STEP_AHEAD) {
         errand.frame = course_frame_ahead(pool, course, task, seat->drawn_ahead++);
-    else if (follows_course)
+    } else if (follows_course) {
         errand.span = course_claim(seat, task);
-    else if (step == STEP_PIECE)
+    } else if (step == STEP_PIECE) {
         errand.frame = relay_claim_piece(&task->relay);
+    }
     return errand;
 }
 
@@ -128,7 +142,7 @@ static void resume(struct pool *pool, struct seat *seat)
 static void schedule_paused(struct pool *pool, struct seat *seat)
 {
     struct task *own = seat->paused.task, *still = most_urgent(pool, seat, PRIORITY_STILL, PRIORITY_STILL);
-    bool waits = own && own->step == STEP_JOIN && relay_is_awaited(&own->relay);
+    bool waits = own && relay_is_awaited(&own->relay);
     if (own && still && (waits || !owes_a_step(seat)))
         assign(pool, seat, still);
     else if (!waits)
@@ -160,7 +174,7 @@ void schedule_all(struct pool *pool)
     /* Workers with something in hand choose first, so that an idle one does not bake for the same frames. */
     for (int holding = 1; holding >= 0; holding--) {
         for (struct seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++) {
-            if (!seat->ready || seat->running.step || (seat->pass != 0) != holding)
+            if (!seat->ready || seat->running.step || (seat->pass && seat->rest_at == 0) != holding)
                 continue;
             if (seat->paused.step)
                 schedule_paused(pool, seat);

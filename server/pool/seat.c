@@ -28,7 +28,7 @@ void seat_command(struct pool *pool, struct seat *seat, struct errand errand)
         command.pass = task->pass;
         command.attempt = task->attempt;
         command.slot_count = task->relay.slot_count;
-        command.relayed = task->step == STEP_JOIN && relay_holds_wanted(&task->relay);
+        command.relayed = relay_holds_wanted(&task->relay);
     }
     seat->running = errand;
     seat->last_word = clock_now();
@@ -157,8 +157,8 @@ void seat_listen(struct pool *pool, struct seat *seat)
         seat->paused = errand;
     if (report.grown && !is_busy_replacing(pool))
         seat->retiring = true;
-    if (errand.span && errand.task)
-        report.pieces_done = course_settle(seat, errand, report.pieces_done);
+    if (errand.step == STEP_PIECE && errand.span && errand.task)
+        report.done = course_settle(seat, errand, report.done);
     if (errand.step == STEP_START)
         take_start_report(pool, seat, &report);
     else if (errand.task)

@@ -24,6 +24,7 @@ struct task {
     bool *claimed; /* by piece */
     int pieces_done, splice_count;
     struct relay relay;
+    const struct seat *drawer; /* the last to relay a frame */
     double progress;
 
     struct rendered *rendered;

@@ -75,8 +75,7 @@ static void keep_file(struct task *task, struct files *files, int which)
     files->of[which] = -1;
 }
 
-static void take_fit_report(struct pool *pool, struct task *task, const struct report *report,
-                            struct files *files)
+static void take_fit_report(struct task *task, const struct report *report, struct files *files)
 {
     keep_file(task, files, FILE_FIT);
     task->attempt = report->attempt;
@@ -84,8 +83,15 @@ static void take_fit_report(struct pool *pool, struct task *task, const struct r
     free(task->claimed);
     task->claimed = arena_require(calloc((size_t)task->shape.piece_count + 1, sizeof(bool)));
     fcntl(task->files.of[FILE_PIECES], F_SETFL, O_APPEND);
-    task->relay = relay_new(&task->shape, pool->config.workers);
     task->step = STEP_PLAN;
+}
+
+static void take_plan_report(struct pool *pool, struct task *task, struct files *files)
+{
+    keep_file(task, files, FILE_PLAN);
+    task->relay = relay_new(&task->shape, pool->config.workers);
+    task->drawer = NULL;
+    task->step = task->shape.piece_count ? STEP_PIECE : STEP_JOIN;
     struct error failure;
     if (task->shape.relays && !renew_file(task, FILE_SLOTS, &failure))
         task_finish(pool, task, &failure);
@@ -96,19 +102,18 @@ static void take_success(struct pool *pool, struct errand errand, const struct r
 {
     struct task *task = errand.task;
     if (errand.step == STEP_FIT) {
-        take_fit_report(pool, task, report, files);
+        take_fit_report(task, report, files);
     } else if (errand.step == STEP_PLAN) {
-        keep_file(task, files, FILE_PLAN);
-        task->step = task->shape.piece_count ? STEP_PIECE : STEP_JOIN;
+        take_plan_report(pool, task, files);
     } else if (errand.step == STEP_PIECE) {
         task->progress = fmax(task->progress, (double)task->pieces_done / task->shape.piece_count);
-        task->pieces_done += report->pieces_done;
+        task->pieces_done += report->done;
         if (task->relay.batch.pieces)
             relay_finish_piece(&task->relay, errand.frame);
         if (task->pieces_done == task->shape.piece_count)
             task->step = STEP_JOIN;
     } else if (errand.step == STEP_RELAY) {
-        relay_deliver(&task->relay, errand.frame);
+        relay_deliver(&task->relay, errand.frame, LESSER(report->done, errand.span));
     } else if (errand.step == STEP_JOIN && report->join.again) {
         task->opening_attempt = report->attempt;
         task_begin_pass(pool, task, STEP_FIT);

@@ -21,7 +21,7 @@ enum { KEPT_HEAP = 32 << 20, WARM_UP_HEAP = 60000 };
 enum { MOST_GROWTH = 192 << 20 };
 
 /* Seconds after which a step starts no further frame, since a still may be waiting. */
-static const double FRAME_STEP_SECONDS = 0.003;
+static const double SPAN_SECONDS = 0.003;
 
 struct worker {
     struct render_host host; /* first, so that it leads back here */
@@ -130,16 +130,18 @@ static bool take_in_hand(struct worker *worker, const struct command *command, c
            (command->step == STEP_FIT || render_adopt_fit(worker->render, files->of[FILE_FIT], error));
 }
 
-static bool run_pieces(struct render *render, const struct command *command, const struct files *files,
-                       struct report *report)
+static bool run_span(struct render *render, const struct command *command, const struct files *files,
+                     struct report *report)
 {
-    double until = clock_now() + FRAME_STEP_SECONDS;
+    double until = clock_now() + SPAN_SECONDS;
+    bool ok;
     do {
-        int piece = command->frame + (command->span < 0 ? -report->pieces_done : report->pieces_done);
-        if (!render_piece(render, piece, files->of[FILE_PLAN], files->of[FILE_PIECES], &report->error))
-            return false;
-    } while (++report->pieces_done < abs(command->span) && clock_now() < until);
-    return true;
+        int index = command->frame + (command->span < 0 ? -report->done : report->done);
+        ok = command->step == STEP_RELAY
+                 ? render_relay(render, index, &report->error)
+                 : render_piece(render, index, files->of[FILE_PLAN], files->of[FILE_PIECES], &report->error);
+    } while (ok && ++report->done < abs(command->span) && clock_now() < until);
+    return ok;
 }
 
 static enum outcome run_step(struct render *render, const struct command *command, const struct files *files,
@@ -158,10 +160,8 @@ static enum outcome run_step(struct render *render, const struct command *comman
         ok = made->of[FILE_PLAN] >= 0;
     } else if (command->step == STEP_AHEAD) {
         ok = render_draw_ahead(render, command->frame, error);
-    } else if (command->step == STEP_RELAY) {
-        ok = render_relay(render, command->frame, error);
-    } else if (command->step == STEP_PIECE) {
-        ok = run_pieces(render, command, files, report);
+    } else if (command->step == STEP_RELAY || command->step == STEP_PIECE) {
+        ok = run_span(render, command, files, report);
     } else {
         ok = render_join(render, files->of[FILE_PIECES], files->of[FILE_RESULT], &report->attempt,
                          &report->join, error);

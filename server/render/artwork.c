@@ -60,9 +60,11 @@ static bool fit_picture(struct arena *arena, struct artwork *artwork, struct pro
         return fitted[slot].size == image_size(image) ||
                error_set(error, ERROR_RENDER_FAILED, "The plan does not match the request.");
     }
+    if (fitted)
+        artwork->source_frame = ARTWORK_UNREAD;
     return image_new(arena, size.width, size.height, image, error) &&
-           production_read(production, slot, is_source ? artwork->source_frame : 0,
-                           &artwork->placements[slot], image, error);
+           (fitted || production_read(production, slot, is_source ? artwork->source_frame : 0,
+                                      &artwork->placements[slot], image, error));
 }
 
 static void fill(struct image *image, struct color color)

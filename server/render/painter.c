@@ -51,11 +51,28 @@ static struct stage stage_for(struct arena *arena, const struct production *prod
     };
 }
 
+static bool show_source_frame(struct painter *painter, int frame, struct error *error)
+{
+    struct production *production = painter->production;
+    if (frame == painter->artwork->source_frame)
+        return true;
+    if (!artwork_seek(painter->artwork, production, frame, error))
+        return false;
+    if (painter->state) {
+        gl_reset_state();
+        production->effect->reload(painter->state, production->request->effect.fields, &painter->stage);
+    }
+    return true;
+}
+
 static bool bake(struct painter *painter, struct error *error)
 {
     struct production *production = painter->production;
     struct render_host *host = production->host;
     if (!host->gl && !(host->gl = gl_open(host->arena, host->device, error)))
+        return false;
+    /* Every process bakes on the same frame of an animated source. */
+    if (!show_source_frame(painter, painter->timeline->moments[0].source_frame, error))
         return false;
     painter->stage.gl = host->gl;
     painter->state = arena_alloc(painter->stage.arena, production->effect->state_size);
@@ -75,20 +92,6 @@ bool painter_bake(struct frames *painter, struct error *error)
     bool baked = bake(self, error);
     stopwatch_switch(&self->production->stopwatch, before);
     return baked;
-}
-
-static bool show_source_frame(struct painter *painter, int frame, struct error *error)
-{
-    struct production *production = painter->production;
-    if (frame == painter->artwork->source_frame)
-        return true;
-    if (!artwork_seek(painter->artwork, production, frame, error))
-        return false;
-    if (painter->state) {
-        gl_reset_state();
-        production->effect->reload(painter->state, production->request->effect.fields, &painter->stage);
-    }
-    return true;
 }
 
 static bool draw(struct painter *painter, struct moment moment, struct image *out, struct error *error)
@@ -113,7 +116,6 @@ static bool draw(struct painter *painter, struct moment moment, struct image *ou
 
 static bool paint(struct painter *painter, struct moment moment, struct image *out, struct error *error)
 {
-    /* Baking first means that every process bakes on the same frame of an animated source. */
     if (!painter_bake(&painter->frames, error))
         return false;
     enum phase before = stopwatch_switch(&painter->production->stopwatch, PHASE_DRAW);

@@ -67,6 +67,7 @@ int render_fit(struct render *render, struct attempt *attempt, struct pass_shape
         .frame_count = take->timeline.frame_count,
         .piece_count = take_piece_count(take),
         .relays = encoder->batch || (!encoder->piece && render->production->effect->draw),
+        .draws_alone = !render->production->effect->draw,
         .batch = take_batch(take),
         .most_spare_slots = (int)GREATER(SPARE_SLOT_BYTES / image_size(&frame), 1),
         .most_ahead = painter_most_ahead(take->encoding.frames),

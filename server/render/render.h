@@ -27,7 +27,8 @@ struct render_facts {
 /* What it takes to share out the frames of a pass. Plain data. */
 struct pass_shape {
     int frame_count, piece_count;
-    bool relays; /* its frames go through slots */
+    bool relays;      /* its frames go through slots */
+    bool draws_alone; /* frames are only decoded, and each process would decode all those before its own */
     struct batch batch;
     int most_spare_slots; /* beyond those of one batch */
     int most_ahead;       /* frames that one process may draw ahead */

@@ -27,6 +27,9 @@ def test_any_number_of_workers_gives_the_same_bytes(fxd, start_fxd):
               for output in ("apng", "webp")]
     cases += [({"effect": "tear", "playback": "bounce", "format": output}, source)
               for output in ("gif", "sheet") for source in (still, moving)]
+    cases += [({"playback": "reverse", "format": output}, moving) for output in ("apng", "sheet", "mp4")]
+    cases += [({"effect": "disintegrate", "playback": "reverse", "format": "sheet"}, moving)]
+    cases += [({"effect": "tear", "fps": 1, "format": output}, still) for output in ANIMATIONS]
     for request, source in cases:
         results = {server.render({**request, "duration": 1}, source=source).content for server in servers}
         assert len(results) == 1, request

@@ -38,7 +38,7 @@ static void the_join_draws_the_first_frame_and_others_fill_the_slots_after_it(vo
     relay_want(relay, 1);
     assert_true(relay_is_awaited(relay));
     assert_int_equal(relay_claim(relay), 3);
-    relay_deliver(relay, 1);
+    relay_deliver(relay, 1, 1);
     assert_false(relay_is_awaited(relay));
     assert_true(relay_holds_wanted(relay));
     assert_false(relay_has_room(relay)); /* frame 4 would overwrite it before it is read */
@@ -52,7 +52,7 @@ static void a_slot_is_not_given_out_while_a_skipped_frame_is_drawn_into_it(void 
     assert_int_equal(relay_claim(relay), 1);
     relay_want(relay, 2);
     assert_false(relay_has_room(relay));
-    relay_deliver(relay, 1);
+    relay_deliver(relay, 1, 1);
     assert_true(relay_has_room(relay));
     relay_want(relay, 9);
     assert_false(relay_holds_wanted(relay) || relay_has_room(relay));
@@ -72,7 +72,7 @@ struct crew {
     struct relay *relay;
     struct {
         enum { IDLE, DRAWING, PACKING } doing;
-        int index;
+        int index, span;
     } workers[MOST_WORKERS];
     int slots[MOST_SLOTS]; /* the frame that each really holds */
     int pieces_done;
@@ -93,8 +93,10 @@ static void nudge(struct crew *crew, int worker)
     int *index = &crew->workers[worker].index, did = crew->workers[worker].doing;
     crew->workers[worker].doing = IDLE;
     if (did == DRAWING) {
-        crew->slots[*index % relay->slot_count] = *index;
-        relay_deliver(relay, *index);
+        int count = 1 + *index % crew->workers[worker].span;
+        for (int frame = *index; frame < *index + count; frame++)
+            crew->slots[frame % relay->slot_count] = frame;
+        relay_deliver(relay, *index, count);
     } else if (did == PACKING) {
         assert_batch_is_there(crew, *index);
         relay_finish_piece(relay, *index);
@@ -103,8 +105,9 @@ static void nudge(struct crew *crew, int worker)
         crew->workers[worker].doing = PACKING;
         *index = relay_claim_piece(relay);
         assert_batch_is_there(crew, *index);
-    } else if (relay_has_room(relay)) {
+    } else if (relay_has_room(relay) && (!relay->has_one_drawer || worker == 0)) {
         crew->workers[worker].doing = DRAWING;
+        crew->workers[worker].span = relay_room(relay, relay->has_one_drawer ? MOST_SLOTS : 1);
         *index = relay_claim(relay);
         crew->slots[*index % relay->slot_count] = EMPTY;
     }
@@ -116,6 +119,7 @@ static void every_piece_finds_its_batch_whole_in_whatever_order_workers_finish(v
         int workers = 1 + rand_r(&seed) % MOST_WORKERS, frame_count = 1 + rand_r(&seed) % 60;
         struct batch batch = { 1 + rand_r(&seed) % 9, 1 + rand_r(&seed) % 5 };
         struct crew crew = { .relay = relay_for(*arena, frame_count, batch, rand_r(&seed) % 20, workers) };
+        crew.relay->has_one_drawer = run % 2;
         int piece_count = (frame_count + batch.frames - 1) / batch.frames * batch.pieces;
         for (int turn = 0; turn < 100000 && crew.pieces_done < piece_count; turn++)
             nudge(&crew, rand_r(&seed) % workers);
