@@ -44,9 +44,8 @@ enum { VEIL_SWING = 136, DUST_SWING = 160 };
 /* A squared distance that is not worth the bytes of dithering it away. */
 static const float INVISIBLE_ERROR = 1.2F;
 
-/* Distances. The first makes another colour of it. A speck has fewer entries to choose from, by the second.
- */
-static const float GLARING_DISTANCE = 48, SPECK_LEEWAY = 18;
+/* Distances. A speck has fewer entries to choose from, and so is farther from them. */
+static const float STRANGE_MARGIN = 7, GLARING_MARGIN = 16, SPECK_LEEWAY = 18;
 
 /* How to show one colour. */
 struct recipe {
@@ -64,7 +63,7 @@ struct screen {
 struct dither {
     struct palette_space space;
     float noise_cost;
-    float strange_distance;
+    float strange_distance, glaring_distance;
     int rounded_bits; /* of each channel of an opaque colour */
     int alpha_steps;
     struct screen for_color, for_veils, for_dust;
@@ -88,11 +87,10 @@ static uint8_t veil_threshold(int x, int y, int alpha_levels)
     return threshold < 256 / 4 ? FAINTEST_VEIL : screen_narrowed(threshold, VEIL_SWING);
 }
 
-/* Well beyond the worst that the samples met. A palette that holds all of them exactly tolerates next to
- * nothing. */
-static float strange_distance(const struct palette *palette)
+/* Clearly beyond a squared error that the samples met. An exact palette tolerates next to nothing. */
+static float distance_beyond(const struct palette *palette, float error, float margin)
 {
-    return palette->worst_error > 0 ? 1.25F * sqrtf(palette->worst_error) + 12 : sqrtf(INVISIBLE_ERROR);
+    return palette->worst_error > 0 ? sqrtf(error) + margin : sqrtf(INVISIBLE_ERROR);
 }
 
 struct dither *dither_new(struct arena *arena, const struct palette *palette, int quality)
@@ -100,7 +98,8 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
     struct dither *dither = ARENA_NEW(arena, struct dither);
     palette_space_init(&dither->space, palette);
     dither->noise_cost = 1 - 0.85F * (float)(quality * quality) / (100 * 100);
-    dither->strange_distance = strange_distance(palette);
+    dither->strange_distance = distance_beyond(palette, palette->high_error, STRANGE_MARGIN);
+    dither->glaring_distance = distance_beyond(palette, palette->worst_error, GLARING_MARGIN);
     dither->rounded_bits = palette->usual_error > 5 ? 2 : palette->usual_error > 1.5F ? 1 : 0;
     dither->alpha_steps = palette->alpha_levels - 1;
     for (int y = 0; y < STRIP; y++) {
@@ -117,7 +116,7 @@ static uint8_t marks_for(const struct dither *dither, float distance, bool is_sp
 {
     if (distance <= dither->strange_distance + (is_speck ? SPECK_LEEWAY : 0))
         return 0;
-    return STRANGE_MARK + (!is_speck && distance > GLARING_DISTANCE ? GLARING_MARK : 0);
+    return STRANGE_MARK + (!is_speck && distance > dither->glaring_distance ? GLARING_MARK : 0);
 }
 
 static void write_recipe(struct dither *dither, uint32_t color, struct recipe *recipe)
@@ -291,4 +290,17 @@ struct misfit dither_map(struct dither *dither, const struct image *image, struc
         misfit = misfit_sum(misfit, (struct misfit){ marks % GLARING_MARK, marks / GLARING_MARK });
     }
     return misfit;
+}
+
+void dither_list_glaring(struct dither *dither, const struct image *image, struct buffer *places)
+{
+    uint8_t indices[STRIP];
+    for (struct strip strip = { 0 };
+         strip_next(&strip, (struct rect){ 0, 0, image->width, image->height });) {
+        if (map_strip(dither, image, &strip, indices) < GLARING_MARK)
+            continue;
+        for (int i = 0; i < strip.length; i++)
+            if (dither->mixes[i] >> 24 >= GLARING_MARK)
+                buffer_append(places, &(uint32_t){ strip.y * image->width + strip.x + i }, sizeof(uint32_t));
+    }
 }

@@ -16,8 +16,8 @@ struct dither *dither_new(struct arena *arena, const struct palette *palette, in
 
 /* Counts of pixels. */
 struct misfit {
-    uint32_t strange; /* far from any colour that the palette was chosen for */
-    uint32_t glaring; /* of those, shown in what is plainly another colour */
+    uint32_t strange; /* far from the colours that the palette was chosen for, bar the rarest */
+    uint32_t glaring; /* of those, far from the rarest too */
 };
 
 static inline struct misfit misfit_sum(struct misfit a, struct misfit b)
@@ -28,3 +28,6 @@ static inline struct misfit misfit_sum(struct misfit a, struct misfit b)
 /* Writes one index for each pixel of `area`, row by row without gaps. */
 struct misfit dither_map(struct dither *dither, const struct image *image, struct rect area,
                          uint8_t *indices);
+
+/* Appends a uint32_t for each glaring pixel: its place, counted row by row. */
+void dither_list_glaring(struct dither *dither, const struct image *image, struct buffer *places);

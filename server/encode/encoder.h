@@ -2,8 +2,8 @@
  * Output formats. Encoding has three steps, which may run in different processes:
  *
  *   plan   once; settles what all frames share, such as a palette
- *   piece  usually one for each frame, in any order; it depends only on the clip, the plan and the frames'
- * pixels join   once; puts the pieces into the file
+ *   piece  usually for each frame, in any order; depends only on the clip, the plan and the frames' pixels
+ *   join   once; puts the pieces into the file
  */
 #pragma once
 
@@ -43,6 +43,7 @@ struct clip {
     double fps;           /* nominal, for formats with one fixed rate */
     int plays;            /* 0 is for ever */
     bool opaque;          /* known to hold for every frame; false promises nothing */
+    bool source_plays;    /* so any frame may bring new colours */
     struct fidelity fidelity;
 };
 
@@ -96,15 +97,13 @@ struct encoder {
     bool (*available)(struct error *error);
     /* Optional. */
     bool (*plan)(struct encoding *encoding, struct buffer *plan, struct error *error);
-    /* Optional, for pieces that cut across frames. The last batch may have fewer frames, but not fewer
-     * pieces. */
+    /* Optional, for pieces that cut across frames. A short last batch makes as many as the others. */
     struct batch (*batch)(const struct clip *clip);
     /* Appends to an empty `piece`. NULL when `join` takes the frames itself: in order, and one at a time. */
     bool (*piece)(struct encoding *encoding, int index, struct buffer *piece, struct error *error);
     /*
-     * `out` is an empty, seekable file with a
-     * descriptor; the caller flushes it and checks for write errors. NULL for GLB, which encode/glb.h writes
-     * from a mesh.
+     * `out` is an empty, seekable file with a descriptor; the caller flushes it and checks for write errors.
+     * NULL for GLB, which encode/glb.h writes from a mesh.
      */
     bool (*join)(struct encoding *encoding, const struct piece *pieces, FILE *out, struct error *error);
 };

@@ -7,6 +7,7 @@
  */
 #include "encode/changes.h"
 #include "encode/formats.h"
+#include "encode/gif_guests.h"
 #include "encode/gif_lzw.h"
 #include "encode/gif_plane.h"
 #include "encode/little_endian.h"
@@ -40,7 +41,7 @@ struct workspace {
 static bool gif_plan(struct encoding *encoding, struct buffer *plan, struct error *error)
 {
     struct palette palette;
-    if (!palette_choose(encoding, GIF_ALPHA_LEVELS, &palette, error))
+    if (!palette_choose(encoding, GIF_ALPHA_LEVELS, gif_guests_room(&encoding->clip), &palette, error))
         return false;
     buffer_append(plan, &palette, sizeof palette);
     return true;
@@ -107,11 +108,19 @@ VECTORISED static bool keep_vanishing(const uint8_t *now, const uint8_t *next, s
     return any;
 }
 
+static uint8_t last_shared_entry(const struct palette *a, const struct palette *b)
+{
+    int next = PALETTE_CLEAR + 1;
+    while (next < PALETTE_MOST && memcmp(a->entries[next], b->entries[next], sizeof a->entries[next]) == 0)
+        next++;
+    return (uint8_t)(next - 1);
+}
+
 VECTORISED static void keep_changed(const uint8_t *before, const uint8_t *now, size_t size,
-                                    uint8_t *restrict out)
+                                    uint8_t last_shared, uint8_t *restrict out)
 {
     for (size_t i = 0; i < size; i++)
-        out[i] = now[i] == before[i] ? PALETTE_CLEAR : now[i];
+        out[i] = (now[i] == before[i]) & (now[i] <= last_shared) ? PALETTE_CLEAR : now[i];
 }
 
 static struct rect rect_union(struct rect a, struct rect b)
@@ -134,11 +143,10 @@ static struct heading choose_paint(struct workspace *workspace, const struct cli
     if (heading.clears)
         heading.area = painted_area(paint, clip->width, clip->height, workspace->columns);
 
-    bool builds_on_before =
-        before && !keep_vanishing(before->indices, now->indices, size, paint) &&
-        memcmp(before->palette.entries, now->palette.entries, sizeof now->palette.entries) == 0;
+    bool builds_on_before = before && !keep_vanishing(before->indices, now->indices, size, paint);
     if (builds_on_before)
-        keep_changed(before->indices, now->indices, size, paint);
+        keep_changed(before->indices, now->indices, size, last_shared_entry(&before->palette, &now->palette),
+                     paint);
     else
         memcpy(paint, now->indices, size);
     struct rect painted = before ? painted_area(paint, clip->width, clip->height, workspace->columns)

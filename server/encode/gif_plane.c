@@ -1,6 +1,7 @@
 #include "encode/gif_plane.h"
 
 #include "encode/changes.h"
+#include "encode/gif_guests.h"
 
 #include <string.h>
 
@@ -57,11 +58,28 @@ static const struct image *frame_of(struct encoding *encoding, int index, struct
     return encoding->frames->get(encoding->frames, index % encoding->clip.frame_count, error);
 }
 
-static bool is_noticeable(struct misfit misfit, size_t pixel_count)
+static bool is_widespread(struct misfit misfit, size_t pixel_count)
 {
-    enum { PIXELS_PER_STRANGE = 1024, PIXELS_PER_GLARING = 32768, FEWEST_GLARING = 4 };
-    return misfit.strange > pixel_count / PIXELS_PER_STRANGE ||
-           misfit.glaring >= GREATER(pixel_count / PIXELS_PER_GLARING, FEWEST_GLARING);
+    enum { PIXELS_PER_STRANGE = 64 };
+    return misfit.strange > pixel_count / PIXELS_PER_STRANGE;
+}
+
+/* In pixel art, which an exact palette suggests, one pixel is a detail. */
+static bool is_noticeable(const struct gif_plane *plane, size_t pixel_count)
+{
+    enum { PIXELS_PER_GLARING = 32768, FEWEST_GLARING = 4 };
+    size_t fewest =
+        plane->palette.worst_error > 0 ? GREATER(pixel_count / PIXELS_PER_GLARING, FEWEST_GLARING) : 1;
+    return is_widespread(plane->most_misfit, pixel_count) || plane->most_misfit.glaring >= fewest;
+}
+
+static void mend(struct gif_plane *plane, struct dither *dither, const struct image *frame,
+                 struct fidelity fidelity)
+{
+    if (is_widespread(plane->most_misfit, image_size(frame) / 4) ||
+        !gif_guests_seat(dither, frame, palette_most_entries(fidelity.colors), &plane->palette,
+                         plane->indices))
+        map_with_own_palette(plane, frame, fidelity);
 }
 
 const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encoding *encoding, int index,
@@ -86,10 +104,10 @@ const struct gif_plane *gif_planes_get(struct gif_planes *planes, struct encodin
             map_again(planes->dither, frame, changes_between(neighbour_frame, frame), plane->indices));
     }
     /* That sum also counts what has been painted over, and the choice must not depend on the neighbour. */
-    if (!neighbour || is_noticeable(plane->most_misfit, pixel_count))
+    if (!neighbour || is_noticeable(plane, pixel_count))
         plane->most_misfit = dither_map(planes->dither, frame, whole(frame), plane->indices);
-    plane->has_own_palette = encoding->clip.frame_count > 1 && is_noticeable(plane->most_misfit, pixel_count);
+    plane->has_own_palette = encoding->clip.frame_count > 1 && is_noticeable(plane, pixel_count);
     if (plane->has_own_palette)
-        map_with_own_palette(plane, frame, encoding->clip.fidelity);
+        mend(plane, planes->dither, frame, encoding->clip.fidelity);
     return plane;
 }

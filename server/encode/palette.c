@@ -21,7 +21,7 @@ static struct census *census_new(struct arena *arena, int alpha_levels)
     return census;
 }
 
-static int entries_allowed(int colors)
+int palette_most_entries(int colors)
 {
     return colors ? CLAMP(colors, 2, PALETTE_MOST) : PALETTE_MOST;
 }
@@ -52,13 +52,15 @@ static bool sample_frames(struct encoding *encoding, struct census *census, stru
     return true;
 }
 
-bool palette_choose(struct encoding *encoding, int alpha_levels, struct palette *palette, struct error *error)
+bool palette_choose(struct encoding *encoding, int alpha_levels, int spare, struct palette *palette,
+                    struct error *error)
 {
     struct arena *arena = arena_new();
     struct census *census = census_new(arena, alpha_levels);
     bool sampled = sample_frames(encoding, census, error);
+    int most = palette_most_entries(encoding->clip.fidelity.colors);
     if (sampled)
-        palette_cluster(arena, census, entries_allowed(encoding->clip.fidelity.colors), palette);
+        palette_cluster(arena, census, census->count < most ? most : most - spare, palette);
     arena_free(arena);
     return sampled;
 }
@@ -68,6 +70,6 @@ void palette_of_image(const struct image *image, int colors, int alpha_levels, s
     struct arena *arena = arena_new();
     struct census *census = census_new(arena, alpha_levels);
     census_add(census, image, USUAL_SAMPLES / 2);
-    palette_cluster(arena, census, entries_allowed(colors), palette);
+    palette_cluster(arena, census, palette_most_entries(colors), palette);
     arena_free(arena);
 }

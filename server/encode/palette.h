@@ -13,16 +13,21 @@ struct palette {
     int count;             /* 2 to PALETTE_MOST */
     int translucent_count; /* entries from this one on are opaque; the length of a tRNS chunk */
     int alpha_levels;      /* pixels are dithered to this many before they meet the entries */
-    /* Squared distances from the sampled colours to their entries: the mean of the inexact, and the most. */
-    float usual_error, worst_error;
+    /* Squared distances from the sampled colours to their entries. */
+    float usual_error; /* the mean of the inexact */
+    float high_error;  /* the most, leaving out a few pixels in a thousand */
+    float worst_error;
     uint8_t entries[PALETTE_MOST][4]; /* R, G, B and straight alpha */
 };
 
+/* For a fidelity's `colors`. */
+int palette_most_entries(int colors);
+
 /*
- * Draws a few of the clip's frames and chooses at most `clip.fidelity.colors` entries (PALETTE_MOST for 0).
- * `alpha_levels` is 2 for one-bit alpha, or 0 for any.
+ * Draws a few of the clip's frames and chooses at most palette_most_entries. It leaves `spare` of them out,
+ * unless all would hold the colours exactly. `alpha_levels` is 2 for one-bit alpha, or 0 for any.
  */
-bool palette_choose(struct encoding *encoding, int alpha_levels, struct palette *palette,
+bool palette_choose(struct encoding *encoding, int alpha_levels, int spare, struct palette *palette,
                     struct error *error);
 
 /* The same for one picture with straight alpha. */

@@ -1,12 +1,16 @@
 /* Splits the group with the most error until there are enough groups, then refines them by k-means. */
 #include "encode/palette_cluster.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { REFINEMENTS = 2 };
 
 /* A colour with this share of its group becomes the entry, so that flat areas stay exact and undithered. */
 static const double DOMINANT_SHARE = 0.25;
+
+/* Of the pixels; under a third of what it takes for a frame to misfit its palette. */
+static const double RARE_SHARE = 0.004;
 
 struct point {
     struct spot spot;
@@ -119,6 +123,17 @@ static void split_into_entries(struct point *points, int count, int colors, stru
         set_entry(palette, palette->count++, with_alpha(0, PIXEL_OPAQUE));
 }
 
+enum { DISTANCES = 256 };
+
+/* From the pixels at each whole distance from their entry. */
+static float high_error(const double *pixels_at, double all)
+{
+    int distance = DISTANCES - 1;
+    for (double beyond = pixels_at[distance]; distance > 0 && beyond <= RARE_SHARE * all;)
+        beyond += pixels_at[--distance];
+    return (float)(distance * distance);
+}
+
 /* Moves each entry to the middle of the colours that it serves, and notes how well it served them. */
 static void refine(const struct point *points, int count, struct palette *palette)
 {
@@ -126,7 +141,7 @@ static void refine(const struct point *points, int count, struct palette *palett
     palette_space_init(&space, palette);
     struct moments served[PALETTE_MOST] = { 0 };
     double error = 0;
-    double inexact_pixels = 0;
+    double inexact_pixels = 0, all_pixels = 0, pixels_at[DISTANCES] = { 0 };
     palette->worst_error = 0;
     for (const struct point *point = points; point < points + count; point++) {
         float distance;
@@ -134,8 +149,11 @@ static void refine(const struct point *points, int count, struct palette *palett
         moments_add(&served[entry], point);
         error += distance * point->tally.pixels;
         inexact_pixels += distance > 0 ? point->tally.pixels : 0;
+        all_pixels += point->tally.pixels;
+        pixels_at[LESSER((int)sqrtf(distance), DISTANCES - 1)] += point->tally.pixels;
         palette->worst_error = GREATER(palette->worst_error, distance);
     }
+    palette->high_error = high_error(pixels_at, all_pixels);
     palette->usual_error = inexact_pixels > 0 ? (float)(error / inexact_pixels) : 0;
     for (int entry = PALETTE_CLEAR + 1; entry < palette->count; entry++) {
         if (served[entry].pixels == 0)

@@ -10,7 +10,7 @@ bool png_writer_plan(struct encoding *encoding, struct buffer *plan, struct erro
     if (fidelity->colors == 0)
         return true;
     struct palette palette = { 0 };
-    if (!palette_choose(encoding, fidelity->alpha_levels, &palette, error))
+    if (!palette_choose(encoding, fidelity->alpha_levels, 0, &palette, error))
         return false;
     buffer_append(plan, &palette, sizeof palette);
     return true;

@@ -52,6 +52,7 @@ static struct encoding encoding_for(struct take *take)
             .fps = take->timeline.fps,
             .plays = take->production->request->plays,
             .opaque = always_opaque(take),
+            .source_plays = take->production->source_plays,
             .fidelity = take->trade.fidelity,
         },
         .frames = painter_new(take->arena, take->production, &take->artwork, &take->timeline, &take->adjustments),

@@ -177,3 +177,32 @@ def test_a_small_light_that_blinks_keeps_its_colour_in_whichever_frame(fxd):
         reply = fxd.render({"format": "gif", "width": 512}, source=animated_png(frames, 100))
         lights = shown(reply.content, 12)[:, 201, 302, :3]
         assert list(np.abs(lights - np.int16([255, 0, 0])).max(axis=1) < 24) == [i == lit for i in range(12)]
+
+
+def test_a_light_that_changes_colour_leaves_the_rest_of_the_picture_alone(fxd):
+    still = pixels.decode(photograph(256, 256))[..., :3] // 2
+    frames, lights = [still.copy() for _ in range(24)], [(255, 11 * i, 255 - 11 * i) for i in range(24)]
+    for frame, light in zip(frames, lights):
+        frame[100:108, 60:68] = light
+    content = fxd.render({"format": "gif", "width": 256}, source=animated_png(frames, 100)).content
+    result = shown(content, 24)
+    assert np.abs(result[:, 100:108, 60:68, :3].mean(axis=(1, 2)) - lights).max() < 48
+    result[:, 99:109, 59:69] = 0
+    assert (result == result[0]).all()
+    one_frame = fxd.render({"format": "gif", "width": 256}, source=pixels.encode(still)).content
+    assert len(content) < 2 * len(one_frame)
+
+
+def test_scattered_specks_do_not_hide_a_flash(fxd):
+    chance = np.random.default_rng(2)
+    still = pixels.decode(photograph(512, 512))[..., :3] // 2
+    for y, x in chance.integers(0, 255, (60, 2)) * 2:
+        still[y:y + 2, x:x + 2] = chance.integers(0, 256, 3)
+    frames = [still.copy() for _ in range(12)]
+    colours = [(40, 150, 160), (200, 40, 40), (220, 200, 40), (160, 60, 180)]
+    for index, frame in enumerate(frames):
+        frame[0, index] = 100
+    for index, colour in zip((1, 3, 4, 6), colours):
+        frames[index][100:300, 100:300] = colour
+    result = shown(fxd.render({"format": "gif", "width": 512}, source=animated_png(frames, 100)).content, 12)
+    assert np.abs(result[[1, 3, 4, 6], 100:300, 100:300, :3].mean(axis=(1, 2)) - colours).max() < 32

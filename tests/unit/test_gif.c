@@ -167,11 +167,19 @@ static uint32_t one_green_flash(int frame, int x, int y)
     return frame == 1 && y > 20 ? 0xFF00FF00 : x < frame * 2 ? RED : BLUE;
 }
 
-/* Too few pixels for a palette of their own in any one frame, though soon enough over several. */
+/* Too few pixels to be noticed in any one frame, though soon enough over several. */
 static uint32_t green_sparks(int frame, int x, int y)
 {
     bool sampled = frame == 0 || frame == 9 || frame == 4 || frame == 13;
-    return !sampled && y == 1 && x / 5 == frame ? 0xFF00FF00 : x < y ? RED : BLUE;
+    return !sampled && y == 1 && x / 3 == frame ? 0xFF00FF00
+                                                : RED + ((uint32_t)x / 2 << 8) + ((uint32_t)y << 16);
+}
+
+static uint32_t one_pixel_glint(int frame, int x, int y)
+{
+    return frame % 7 == 1 && x == 5 && y == 9 ? BLUE - ((uint32_t)frame * 4 << 16)
+           : x < frame * 2                    ? RED
+                                              : BLUE;
 }
 
 static uint32_t standing_still(int frame, int x, int y)
@@ -193,6 +201,7 @@ static void delays_add_up_at_rates_that_are_not_whole_ticks(void **arena)
 static void a_colour_in_one_frame_is_kept(void **arena)
 {
     assert_plays_exactly(film_new(*arena, one_green_flash, MOST_FRAMES, 25));
+    assert_plays_exactly(film_new(*arena, one_pixel_glint, MOST_FRAMES, 25));
 }
 
 static void equal_frames_merge_as_far_as_a_delay_reaches(void **arena)
@@ -210,7 +219,7 @@ static void only_the_change_is_painted(void **arena)
 
 static void bytes_do_not_depend_on_who_encodes_which_frame(void **arena)
 {
-    painter *painters[] = { smoke, restless_box, one_green_flash, green_sparks };
+    painter *painters[] = { smoke, restless_box, one_green_flash, green_sparks, one_pixel_glint };
     for (int i = 0; i < COUNT_OF(painters); i++) {
         struct film *film = film_new(*arena, painters[i], 14, 25);
         struct bytes together = encode(film, false), apart = encode(film, true);
