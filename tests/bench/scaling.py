@@ -6,13 +6,13 @@ import os
 import statistics
 
 from bench import report
-from bench.measure import CORES, serving
+from bench.measure import CORES, for_seconds, serving
 from bench.subjects import ANIMATION, EFFECTS, FPS, SIDE, source_for
 
 CLIPS = [{"format": output} for output in ("apng", "gif", "webp", "zip", "sheet", "mp4", "webm")]
 CLIPS += [{"format": output, "duration": 4 * ANIMATION["duration"]} for output in ("apng", "gif")]
 CORE_COUNTS = [2 ** power for power in range(1, CORES.bit_length())]
-ROUNDS = 7
+FEWEST_ROUNDS, SECONDS_A_ROW = 5, 10  # quick clips are the noisiest, and get the most rounds
 LEAST_GAIN = 1.8  # from a second core
 
 
@@ -32,8 +32,9 @@ def row(singles, clients, request, source):
         return client.time(request, source)
 
     rounds, results = [], set()
+    has_time = for_seconds(SECONDS_A_ROW)
     with concurrent.futures.ThreadPoolExecutor(len(singles)) as threads:
-        for _ in range(ROUNDS):
+        while len(rounds) < FEWEST_ROUNDS or has_time():
             alone = statistics.harmonic_mean([time(client).wall for client in singles])
             shared, apart = [time(client) for client in clients], list(threads.map(time, singles))
             rounds.append([alone, sum(alone / timing.wall for timing in apart),
