@@ -120,7 +120,7 @@ VECTORISED static void keep_changed(const uint8_t *before, const uint8_t *now, s
                                     uint8_t last_shared, uint8_t *restrict out)
 {
     for (size_t i = 0; i < size; i++)
-        out[i] = (now[i] == before[i]) & (now[i] <= last_shared) ? PALETTE_CLEAR : now[i];
+        out[i] = ((now[i] == before[i]) & (now[i] <= last_shared)) ? PALETTE_CLEAR : now[i];
 }
 
 static struct rect rect_union(struct rect a, struct rect b)
