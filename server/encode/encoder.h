@@ -63,6 +63,18 @@ struct batch {
     int frames, pieces;
 };
 
+/* Frames from `first` up to but without `end`. */
+struct batch_reach {
+    int first, end;
+};
+
+/* The frames that a piece is made from, in a clip of `frame_count`. */
+static inline struct batch_reach batch_reach(struct batch batch, int frame_count, int piece)
+{
+    int first = piece / batch.pieces * batch.frames;
+    return (struct batch_reach){ first, first + LESSER(batch.frames, frame_count - first) };
+}
+
 /* A piece as `join` gets it. No other process can share that step, so it reads only the heading. */
 struct piece {
     const void *heading; /* the first `heading_size` bytes; NULL if the piece is empty */

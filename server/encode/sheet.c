@@ -94,7 +94,8 @@ static bool encode_piece(struct encoding *encoding, int index, struct buffer *pi
     if (!writer)
         return false;
     struct batch batch = batch_for(clip);
-    int count = LESSER(batch.frames, clip->frame_count - index / batch.pieces * batch.frames);
+    struct batch_reach reach = batch_reach(batch, clip->frame_count, index);
+    int count = reach.end - reach.first;
     int top = index % batch.pieces * lines_per_piece(clip),
         bottom = LESSER(top + lines_per_piece(clip), clip->height);
     struct heading heading = { 0 };

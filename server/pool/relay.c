@@ -84,22 +84,11 @@ bool relay_is_awaited(const struct relay *relay)
     return relay_holds_wanted(relay) && slot_of(relay, relay->wanted)->drawing;
 }
 
-/* The frames that a piece reads: from `first` up to but without `end`. */
-struct reach {
-    int first, end;
-};
-
-static struct reach reach_of(const struct relay *relay, int piece)
-{
-    int first = piece / relay->batch.pieces * relay->batch.frames;
-    return (struct reach){ first, first + LESSER(relay->batch.frames, relay->frame_count - first) };
-}
-
 bool relay_has_piece(const struct relay *relay)
 {
     if (relay->batch.pieces == 0)
         return false;
-    struct reach reach = reach_of(relay, relay->next_piece);
+    struct batch_reach reach = batch_reach(relay->batch, relay->frame_count, relay->next_piece);
     bool drawn = reach.first < reach.end && reach.end <= relay->next;
     for (int frame = reach.first; drawn && frame < reach.end; frame++)
         drawn = !slot_of(relay, frame)->drawing;
@@ -113,7 +102,7 @@ int relay_claim_piece(struct relay *relay)
 
 void relay_finish_piece(struct relay *relay, int piece)
 {
-    struct reach reach = reach_of(relay, piece);
+    struct batch_reach reach = batch_reach(relay->batch, relay->frame_count, piece);
     for (int frame = reach.first; frame < reach.end; frame++)
         slot_of(relay, frame)->pieces_left--;
 }

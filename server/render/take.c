@@ -134,8 +134,9 @@ static void show_batch(struct take *take, int piece)
     struct batch batch = take_batch(take);
     if (!take->encoding.batch)
         take->encoding.batch = ARENA_ARRAY(take->arena, struct image, batch.frames);
-    for (int i = 0; i < batch.frames; i++)
-        take->encoding.batch[i] = slots_read(take->slots, piece / batch.pieces * batch.frames + i);
+    struct batch_reach reach = batch_reach(batch, take->timeline.frame_count, piece);
+    for (int index = reach.first; index < reach.end; index++)
+        take->encoding.batch[index - reach.first] = slots_read(take->slots, index);
 }
 
 bool take_piece(struct take *take, int index, struct buffer *piece, struct error *error)
@@ -188,10 +189,9 @@ static bool relay_to_self(struct take *take, int piece, struct error *error)
     struct batch batch = take_batch(take);
     if (!take->production->encoder->batch || piece % batch.pieces != 0)
         return true;
-    int first = piece / batch.pieces * batch.frames,
-        end = LESSER(first + batch.frames, take->timeline.frame_count);
+    struct batch_reach reach = batch_reach(batch, take->timeline.frame_count, piece);
     bool ok = take->slots || open_own_slots(take, error);
-    for (int index = first; ok && index < end; index++)
+    for (int index = reach.first; ok && index < reach.end; index++)
         ok = take_relay(take, index, error);
     return ok;
 }
