@@ -54,17 +54,19 @@ static bool fit_picture(struct arena *arena, struct artwork *artwork, struct pro
     struct image *image = &artwork->pictures[slot];
     struct size size = place(production, &artwork->layout, slot, &artwork->placements[slot]);
     bool is_source = is_slot(production->request->source, slot);
-    /* Borrowed pixels are read-only, and an animated source is written again for every frame. */
-    if (fitted && !(is_source && production->source_plays)) {
+    /* It is written again for every frame, so there is nothing to read or to borrow yet. */
+    if (is_source && production->source_plays) {
+        artwork->source_frame = ARTWORK_UNREAD;
+        return image_new(arena, size.width, size.height, image, error);
+    }
+    if (fitted) {
         *image = (struct image){ size.width, size.height, (uint8_t *)fitted[slot].data };
         return fitted[slot].size == image_size(image) ||
                error_set(error, ERROR_RENDER_FAILED, "The plan does not match the request.");
     }
-    if (fitted)
-        artwork->source_frame = ARTWORK_UNREAD;
     return image_new(arena, size.width, size.height, image, error) &&
-           (fitted || production_read(production, slot, is_source ? artwork->source_frame : 0,
-                                      &artwork->placements[slot], image, error));
+           production_read(production, slot, is_source ? artwork->source_frame : 0,
+                           &artwork->placements[slot], image, error);
 }
 
 static void fill(struct image *image, struct color color)

@@ -16,7 +16,7 @@ struct artwork {
 
 /*
  * `fitted` is NULL, to decode the pictures, or holds by slot the pixels that another artwork of this layout
- * made; they must last as long as the arena. A source that plays is then left unread.
+ * made; they must last as long as the arena. A source that plays is left to artwork_seek.
  */
 bool artwork_open(struct arena *arena, struct artwork *artwork, struct production *production,
                   struct layout layout, int source_frame, const struct bytes *fitted, struct error *error);

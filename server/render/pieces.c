@@ -27,7 +27,7 @@ bool pieces_add(int file, int index, struct bytes piece, struct error *error)
            error_set(error, ERROR_RENDER_FAILED, "There is no room in memory for the encoded frames.");
 }
 
-/* Mapping the file would cost ten times as much: a fault for each piece, and the 64 KiB around it. */
+/* Mapping the file would cost five times as much: a fault for each piece, and the 64 KiB around it. */
 const struct piece *pieces_list(struct arena *arena, int file, int count, size_t heading_size,
                                 struct error *error)
 {
